@@ -1,0 +1,23 @@
+import { type Command, CommanderError } from 'commander';
+import { InputError } from '../runtime/input-error.js';
+
+/** Runs a program with the shared exit codes: 2 for bad usage or input. A failed check sets 1 by itself. */
+export async function run(program: Command): Promise<void> {
+  // A reader that stops early, such as `head`, is no fault.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  for (const command of [program, ...program.commands]) command.exitOverride();
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+    } else if (error instanceof InputError) {
+      console.error(`error: ${error.message}`);
+      process.exitCode = 2;
+    } else {
+      throw error;
+    }
+  }
+}

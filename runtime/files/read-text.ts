@@ -1,0 +1,45 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { InputError, messageOf } from '../input-error.js';
+
+/** The most that a gzipped file may unpack to; V8 cannot hold a much longer string. */
+const MOST_BYTES = 500 * 1024 * 1024;
+
+/** Reads a file that a user named, unpacking it if it is gzipped. */
+export function readBytes(path: string): Buffer {
+  try {
+    return unpack(readFileSync(path), path);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') throw new InputError('no such file', path, 'Check the path.');
+    if (code === 'EISDIR') throw new InputError('this is a folder', path, 'Name a file inside it.');
+    throw new InputError(`cannot read the file (${messageOf(error)})`, path);
+  }
+}
+
+export function unpack(bytes: Buffer, where: string): Buffer {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MOST_BYTES });
+  } catch (error) {
+    throw new InputError(`cannot unpack the gzip data (${messageOf(error)})`, where, 'Get a whole copy of the file.');
+  }
+}
+
+/** Decodes UTF-8 or UTF-16, with or without a byte-order mark, and turns every line ending into LF. */
+export function decodeText(bytes: Buffer, where: string): string {
+  const [first, second] = bytes;
+  const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
+  const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
+  const encoding = littleEndian ? 'utf-16le' : bigEndian ? 'utf-16be' : 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    throw new InputError(`the file is not valid ${encoding.toUpperCase()} text`, where, 'Save it as UTF-8.');
+  }
+}
+
+export function readText(path: string): string {
+  return decodeText(readBytes(path), path);
+}

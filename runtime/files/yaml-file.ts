@@ -1,0 +1,45 @@
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { InputError, messageOf } from '../input-error.js';
+import { readText } from './read-text.js';
+
+/** A YAML or JSON file that a person wrote, which can say on which line a value stands. */
+export interface YamlFile {
+  readonly value: unknown;
+  /** `file:line` of the key or item at `path`, or of its nearest ancestor that exists. */
+  locate(path: readonly PropertyKey[]): string;
+}
+
+export function readYamlFile(path: string): YamlFile {
+  return parseYamlFile(readText(path), path);
+}
+
+export function parseYamlFile(text: string, name: string): YamlFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
+  const at = (offset: number): string => `${name}:${lineCounter.linePos(offset).line}`;
+
+  const [error] = document.errors;
+  if (error) throw new InputError(error.message, at(error.pos[0]), 'Correct the YAML or JSON syntax there.');
+  if (document.contents === null) throw new InputError('the file is empty', name, 'Fill it in, or remove it.');
+
+  const locate = (path: readonly PropertyKey[]): string => {
+    let node: unknown = document.contents;
+    let offset = 0;
+    for (const key of path) {
+      const pair = isMap(node)
+        ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === String(key))
+        : undefined;
+      const marker = pair ? pair.key : isSeq(node) ? node.items[Number(key)] : undefined;
+      if (!isNode(marker)) break;
+      offset = marker.range?.[0] ?? offset;
+      node = pair ? pair.value : marker;
+    }
+    return at(offset);
+  };
+
+  try {
+    return { value: document.toJS({ maxAliasCount: 10_000 }), locate };
+  } catch (cause) {
+    throw new InputError(messageOf(cause), name, 'Check its anchors and aliases.');
+  }
+}

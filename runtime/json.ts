@@ -1,0 +1,44 @@
+export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
+
+/** An object whose keys come from a spec or a request, so any of them may be `__proto__` or `constructor`. */
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads a key without falling through to `Object.prototype`. */
+export function own<T>(object: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return object !== undefined && Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+/** Writes a key as plain data, even when it is `__proto__`. */
+export function put<T>(object: Record<string, T>, key: string, value: T): void {
+  if (key === '__proto__') {
+    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+  } else {
+    object[key] = value;
+  }
+}
+
+export function valueAt(value: unknown, path: readonly string[]): unknown {
+  let current = value;
+  for (const key of path) current = isFields(current) ? own(current, key) : undefined;
+  return current;
+}
+
+/** Copies `root` with `value` at `path`, making the objects on the way. */
+export function withValueAt(root: unknown, path: readonly string[], value: unknown): unknown {
+  const [key, ...rest] = path;
+  if (key === undefined) return value;
+  const copy: Fields = isFields(root) ? { ...root } : {};
+  put(copy, key, withValueAt(own(copy, key), rest, value));
+  return copy;
+}
+
+/** Stops at frozen objects, so an update pays only for the parts that it made. */
+export function deepFreeze<T>(value: T): T {
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  for (const child of Object.values(value)) deepFreeze(child);
+  return Object.freeze(value);
+}

@@ -1,0 +1,18 @@
+// Compiles the package, then copies the data files that compiled code reads from beside itself.
+import { spawnSync } from 'node:child_process';
+import { chmodSync, cpSync, existsSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+const { status } = spawnSync(process.execPath, [tsc], { stdio: 'inherit' });
+
+const isData = (path) => statSync(path).isDirectory() || /\.(json|md)$/.test(path);
+for (const folder of ['generated', 'runtime'].filter(existsSync)) {
+  cpSync(folder, `dist/${folder}`, { recursive: true, filter: isData });
+}
+for (const bin of ['dist/cli/gen.js', 'dist/cli/twinsmith.js'].filter(existsSync)) chmodSync(bin, 0o755);
+
+process.exit(status ?? 1);
