@@ -1,0 +1,55 @@
+import { InputError } from '../../runtime/input-error.js';
+import type { Model, Warning } from '../model.js';
+import { loadSource } from '../source/load-source.js';
+import type { LoadedSource, Progress, Source } from '../source/source.js';
+import { collectWarnings, type Importer, type Part } from './importer.js';
+import { mergeParts } from './merge-parts.js';
+
+export interface ImportRequest {
+  sources: readonly Source[];
+  /** Where relative sources start. Default: the working folder. */
+  baseDir?: string;
+  /** The path of an OpenAPI Overlay file. */
+  overlay?: string;
+  progress?: Progress;
+}
+
+export interface ImportResult {
+  model: Model;
+  warnings: Warning[];
+  /** The sha256 of each source, uncompressed. */
+  hashes: string[];
+}
+
+interface Format {
+  accepts(source: LoadedSource): boolean;
+  load(): Promise<Importer>;
+}
+
+/** The first format that accepts a source reads it. OpenAPI stands last, and explains what it cannot read. */
+const FORMATS: readonly Format[] = [
+  { accepts: () => true, load: async () => (await import('./openapi/index.js')).importOpenApi },
+];
+
+export async function importModel({ sources, baseDir, overlay, progress }: ImportRequest): Promise<ImportResult> {
+  if (sources.length === 0) throw new InputError('there is no source to import', undefined, 'Name a spec.');
+  const loaded: LoadedSource[] = [];
+  for (const source of sources) loaded.push(await loadSource(source, baseDir, progress));
+
+  const { warn, list } = collectWarnings();
+  const parts: Part[] = [];
+  for (const format of FORMATS) {
+    const accepted = loaded.filter((source) => FORMATS.find(({ accepts }) => accepts(source)) === format);
+    if (accepted.length > 0) parts.push(...(await (await format.load())(accepted, { overlay, warn })));
+  }
+
+  const model = mergeParts(parts, warn);
+  if (model.operations.length === 0) {
+    throw new InputError(
+      'the spec declares no operations',
+      loaded.map(({ from }) => from).join(', '),
+      'Check that the file is whole, and that "paths" lists the operations.',
+    );
+  }
+  return { model, warnings: list(), hashes: loaded.map(({ sha256 }) => sha256) };
+}

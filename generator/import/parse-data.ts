@@ -1,0 +1,81 @@
+import { decodeText } from '../../runtime/files/read-text.js';
+import { InputError, messageOf } from '../../runtime/input-error.js';
+import type { SourceFile } from '../source/source.js';
+import type { Warn } from './importer.js';
+
+export const DEEPEST = 400;
+/** Aliases may add this many values to a file; a few lines of them can otherwise stand for billions. */
+const MOST_ALIASED_VALUES = 2_000_000;
+
+/** Reads JSON or YAML as a tree of plain data, in which no object appears twice. */
+export async function parseData({ name, bytes }: SourceFile, warn: Warn): Promise<unknown> {
+  const text = decodeText(bytes, name);
+  const start = /\S/.exec(text)?.[0];
+  if (start === undefined) throw new InputError('the file is empty', name, 'Get a whole copy of the spec.');
+  if (start === '<') throw new InputError('this is HTML or XML, not JSON or YAML', name, 'Use the raw OpenAPI file.');
+  try {
+    return JSON.parse(text);
+  } catch {
+    // YAML includes JSON, forgives a trailing comma, and gives the line of a fault.
+    return withoutAliases(await parseYaml(text, name, start === '{' ? 'JSON' : 'YAML', warn), name);
+  }
+}
+
+async function parseYaml(text: string, name: string, language: string, warn: Warn): Promise<unknown> {
+  const { default: yaml } = await import('js-yaml');
+  // The core schema has no timestamps, so `2024-01-01` stays text. The typings leave out `types`.
+  const { merge } = (yaml as unknown as { types: { merge: InstanceType<typeof yaml.Type> } }).types;
+  const schema = yaml.CORE_SCHEMA.extend({ implicit: [merge] });
+
+  const load = (repeatedKeys: boolean): unknown => {
+    const options = { schema, json: repeatedKeys, maxDepth: DEEPEST, maxTotalMergeKeys: MOST_ALIASED_VALUES };
+    try {
+      const documents = yaml.loadAll(text, null, options).filter((document) => document !== null);
+      if (documents.length > 1) throw new Error('it holds several documents');
+      return documents[0];
+    } catch (error) {
+      const fault = error instanceof yaml.YAMLException ? error : undefined;
+      const where = fault?.mark ? `${name}:${fault.mark.line + 1}` : name;
+      const reason = fault?.reason ?? messageOf(error);
+      if (!repeatedKeys && reason === 'duplicated mapping key') {
+        warn(where, 'a key is repeated; the last value of a repeated key is used');
+        return load(true);
+      }
+      if (reason.startsWith('unexpected end of the stream')) {
+        throw new InputError(
+          `the ${language} ends too early`,
+          where,
+          'Get a whole copy, or close the quote or bracket.',
+        );
+      }
+      throw new InputError(
+        `this is not valid ${language}: ${reason}`,
+        where,
+        'Correct the syntax, or get a whole copy.',
+      );
+    }
+  };
+  return load(false);
+}
+
+/** An overlay that changes one use of an anchor must leave the others alone, so each gets a copy. */
+function withoutAliases(root: unknown, name: string): unknown {
+  const sizes = new Map<object, number>();
+  let aliased = 0;
+  const measure = (value: unknown): number => {
+    if (typeof value !== 'object' || value === null) return 1;
+    const known = sizes.get(value);
+    if (known === 0) throw new InputError('a YAML alias stands inside its own anchor', name, 'Use $ref for a cycle.');
+    if (known !== undefined) {
+      aliased += known;
+      if (aliased <= MOST_ALIASED_VALUES) return known;
+      throw new InputError('YAML aliases expand to millions of values', name, 'Use $ref for repeated parts.');
+    }
+    sizes.set(value, 0);
+    const size = Object.values(value).reduce<number>((sum, child) => sum + measure(child), 1);
+    sizes.set(value, size);
+    return size;
+  };
+  measure(root);
+  return aliased > 0 ? JSON.parse(JSON.stringify(root)) : root;
+}

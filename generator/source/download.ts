@@ -1,0 +1,98 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { InputError, messageOf } from '../../runtime/input-error.js';
+import type { Progress } from './source.js';
+
+const ATTEMPTS = 3;
+const MOST_BYTES = 500 * 1024 * 1024;
+const LONGEST_PAUSE_MS = 10_000;
+const BY_HAND = 'Or download the spec yourself, and name the file as the source.';
+
+export interface DownloadOptions {
+  progress?: Progress;
+  /** How long the server may stay silent. A slow download that keeps moving is never cut off. */
+  timeoutMs?: number;
+  /** The pause before the second attempt. It doubles after that. */
+  pauseMs?: number;
+}
+
+/** A failure that another attempt may not meet. */
+interface Setback {
+  problem: string;
+  retryAfterMs?: number;
+}
+
+/** Fetches `address`, which messages call `name`. */
+export async function download(address: string, name: string, options: DownloadOptions = {}): Promise<Buffer> {
+  const { progress, timeoutMs = 30_000, pauseMs = 250 } = options;
+  checkAddress(address, name);
+  for (let attempt = 1; ; attempt++) {
+    const result = await tryOnce(address, name, timeoutMs);
+    if (Buffer.isBuffer(result)) return result;
+    if (attempt === ATTEMPTS) {
+      const problem = `${result.problem}, after ${ATTEMPTS} attempts`;
+      throw new InputError(problem, name, `Check the address and your connection. ${BY_HAND}`);
+    }
+    progress?.(`${name}: ${result.problem}; trying again`);
+    await sleep(Math.min(result.retryAfterMs || pauseMs * 2 ** (attempt - 1), LONGEST_PAUSE_MS));
+  }
+}
+
+function checkAddress(address: string, name: string): void {
+  if (!URL.canParse(address)) throw new InputError('this is not a valid URL', name, 'Check its spelling.');
+  const { username, password } = new URL(address);
+  if (username || password) {
+    throw new InputError('a URL with a user name or password is not supported', name, `Leave them out. ${BY_HAND}`);
+  }
+}
+
+async function tryOnce(address: string, name: string, timeoutMs: number): Promise<Buffer | Setback> {
+  const controller = new AbortController();
+  const silence = setTimeout(() => controller.abort(), timeoutMs);
+  let response: Response | undefined;
+  try {
+    const accept = 'application/json, application/yaml, */*;q=0.8';
+    response = await fetch(address, { signal: controller.signal, headers: { accept } });
+    if (!response.ok) return refusal(response, name);
+    return notHtml(await readBody(response, name, () => silence.refresh()), name);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    if (controller.signal.aborted) return { problem: `the server sent nothing for ${timeoutMs / 1000} s` };
+    if (response) return { problem: 'the download was cut short' };
+    const cause = error instanceof Error && error.cause ? error.cause : error;
+    return { problem: `cannot connect (${messageOf(cause) || (cause as NodeJS.ErrnoException).code})` };
+  } finally {
+    clearTimeout(silence);
+    controller.abort();
+  }
+}
+
+function refusal({ status, headers }: Response, name: string): Setback {
+  const problem = `the server answered HTTP ${status}`;
+  if (status >= 500 || status === 408 || status === 429) {
+    return { problem, retryAfterMs: Number(headers.get('retry-after')) * 1000 };
+  }
+  const fix = status === 401 || status === 403 ? 'Use an address that needs no login.' : 'Check the address.';
+  throw new InputError(problem, name, `${fix} ${BY_HAND}`);
+}
+
+async function readBody(response: Response, name: string, onChunk: () => void): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    onChunk();
+    size += chunk.length;
+    if (size > MOST_BYTES) throw new InputError('the download is over 500 MB', name, 'Check the address.');
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Judged by content, since some servers label every file as HTML. */
+function notHtml(bytes: Buffer, name: string): Buffer {
+  if (!/^\s*<(!doctype html|html|head|body)\b/i.test(bytes.toString('utf8', 0, 1024))) return bytes;
+  throw new InputError(
+    'the server sent an HTML page, not a spec',
+    name,
+    'Use the address of the raw JSON or YAML file.',
+  );
+}

@@ -1,0 +1,83 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, posix } from 'node:path';
+import { promisify } from 'node:util';
+import { list } from 'tar';
+import { InputError, messageOf } from '../../runtime/input-error.js';
+import { suggest } from '../../runtime/suggest.js';
+import { SPEC_EXTENSION } from './source.js';
+
+const TIMEOUT_MS = 5 * 60_000;
+/** Only a registry name with a version or tag: npm would also take a folder or a git URL, and build it. */
+const NPM_SOURCE = /^npm:((?:@\w[\w.-]*\/)?\w[\w.-]*@\w[\w.+-]*)(?<!\.tgz|\.tar|\.tar\.gz)\/(.+)$/i;
+
+/** Reads one file of a package, through the user's own npm and its registry settings. No package code runs. */
+export async function readFromPackage(from: string): Promise<Buffer> {
+  const [, release, path] = NPM_SOURCE.exec(from) ?? [];
+  if (release === undefined || path === undefined) {
+    throw new InputError('this is not a valid npm source', from, 'Write it as npm:package@version/path/to/spec.json.');
+  }
+  let folder: string | undefined;
+  try {
+    folder = mkdtempSync(join(tmpdir(), 'twinsmith-npm-'));
+    return await extract(await pack(release, folder), posix.normalize(path), from);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(
+      `npm could not fetch ${release} (${reasonOf(error)})`,
+      from,
+      `Check that "npm view ${release}" works here, or set TWINSMITH_SPECS to a folder that holds the pinned file.`,
+    );
+  } finally {
+    if (folder) rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function pack(release: string, folder: string): Promise<string> {
+  const [command, ...prefix] = npmCommand();
+  // The last two undo settings that an enclosing npm command passes down through the environment.
+  const flags = ['--ignore-scripts', '--loglevel=error', '--dry-run=false', '--json=false'];
+  await promisify(execFile)(command, [...prefix, 'pack', release, '--pack-destination', folder, ...flags], {
+    timeout: TIMEOUT_MS,
+  });
+  const [tarball] = readdirSync(folder);
+  if (tarball === undefined) throw new Error('it wrote no archive');
+  return join(folder, tarball);
+}
+
+/** On Windows `npm` is a batch file, which only a shell can start. */
+function npmCommand(): [string, ...string[]] {
+  if (process.platform !== 'win32') return ['npm'];
+  return [process.execPath, join(dirname(process.execPath), 'node_modules', 'npm', 'bin', 'npm-cli.js')];
+}
+
+function reasonOf(error: unknown): string {
+  const { code, killed, stderr = '' } = error as { code?: unknown; killed?: boolean; stderr?: string };
+  if (killed) return 'it took too long';
+  if (code === 'ENOENT' && messageOf(error).startsWith('spawn')) return 'npm is not on the PATH';
+  const npmCode = /^npm (?:error|ERR!) code (\S+)/m.exec(stderr)?.[1];
+  if (npmCode === 'E404') return 'no such package';
+  if (npmCode === 'ETARGET') return 'no such version';
+  return npmCode ?? (stderr.trim() || messageOf(error)).replace(/\n.*/s, '');
+}
+
+/** Reads the entry into memory, so no name in the archive ever reaches the file system. */
+async function extract(tarball: string, wanted: string, from: string): Promise<Buffer> {
+  const paths: string[] = [];
+  let chunks: Buffer[] | undefined;
+  await list({
+    file: tarball,
+    onReadEntry(entry) {
+      if (entry.type !== 'File') return;
+      const path = entry.path.slice(entry.path.indexOf('/') + 1);
+      paths.push(path);
+      if (path !== wanted) return;
+      chunks = [];
+      entry.on('data', (chunk) => chunks?.push(chunk));
+    },
+  });
+  if (chunks) return Buffer.concat(chunks);
+  const specs = paths.filter((path) => SPEC_EXTENSION.test(path));
+  throw new InputError(`the package has no file "${wanted}"`, from, suggest(wanted, specs));
+}
