@@ -1,0 +1,47 @@
+import type { Behaviour, Definition, Machine, Resource, Risk } from '../../runtime/definition.js';
+import type { Schema } from '../../runtime/schema/schema.js';
+import type { Evidence, Model } from '../model.js';
+import { type FieldMap, fieldsOf } from './shapes.js';
+
+export type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** A blueprint in the making. Its schemas are the model's own objects, so replace them and never change them. */
+export interface Draft {
+  readonly model: Model;
+  readonly components: Record<string, Schema>;
+  readonly resources: Map<string, Writable<Resource>>;
+  readonly machines: Map<string, Machine>;
+  /** These three are by operation id. A verb is what follows the record in the path of an action. */
+  readonly behaviours: Map<string, Writable<Behaviour>>;
+  readonly verbs: Map<string, string>;
+  readonly risks: Map<string, Risk>;
+  readonly evidence: Evidence[];
+}
+
+export type Service = Pick<Definition, 'errors' | 'auth' | 'conventions'>;
+
+export function newDraft(model: Model): Draft {
+  return {
+    model,
+    components: { ...model.components },
+    resources: new Map(),
+    machines: new Map(),
+    behaviours: new Map(),
+    verbs: new Map(),
+    risks: new Map(),
+    evidence: [],
+  };
+}
+
+export function note(draft: Draft, subject: string, finding: string, reason: string): void {
+  draft.evidence.push({ subject, finding, reason });
+}
+
+export function recordFields(draft: Draft, resource: string): FieldMap {
+  return fieldsOf({ $ref: draft.resources.get(resource)?.schema }, draft.components);
+}
+
+/** Drops the keys that have no value, so that a blueprint equals its own JSON. */
+export function compact<T extends object>(object: T): T {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as T;
+}

@@ -1,0 +1,78 @@
+import type { Filter, Paging } from '../../runtime/definition.js';
+import { type Components, type Schema, variantsOf } from '../../runtime/schema/schema.js';
+import type { Draft } from './draft.js';
+import { type FieldMap, fieldsOf, scalarOf, statesOf } from './shapes.js';
+import { pick, singular, snake, wordSet } from './words.js';
+
+/** Parameters that shape the answer, though a record may have a field of the same name. */
+const CONTROLS = wordSet(
+  'sort sort_by sort_order order order_by direction fields expand include format q query search filter',
+);
+
+const COMPARISONS: readonly (readonly [RegExp, Filter['test']])[] = [
+  [/^(.+)_(?:gt|after)$/, 'gt'],
+  [/^(.+)_(?:gte|since|from|min|start)$/, 'gte'],
+  [/^(.+)_(?:lt|before)$/, 'lt'],
+  [/^(.+)_(?:lte|until|to|max|end)$/, 'lte'],
+  [/^(?:min|since|from)_(.+)$/, 'gte'],
+  [/^(?:max|until|to)_(.+)$/, 'lte'],
+];
+
+export function inferFilters(
+  query: Schema | undefined,
+  record: FieldMap,
+  paging: Paging | undefined,
+  components: Components,
+): Record<string, Filter> | undefined {
+  const pagingNames = [paging?.limit, paging?.after, paging?.before, paging?.token, paging?.page, paging?.offset];
+  const fields = [...record.keys()].filter((name) => scalarOf(record.get(name), components));
+  const filters = [...fieldsOf(query, components)].flatMap(([param, schema]) => {
+    if (pagingNames.includes(param) || CONTROLS.has(snake(param)) || !isComparable(schema, components)) return [];
+    const filter = filterFor(snake(param).replace(/^filter_(by_)?/, ''), fields);
+    return filter && canMatch(schema, record.get(filter.field), components) ? [[param, filter] as const] : [];
+  });
+  return filters.length > 0 ? Object.fromEntries(filters) : undefined;
+}
+
+function filterFor(name: string, fields: readonly string[]): Filter | undefined {
+  const one = singular(name);
+  const field = pick(fields, [name, one, `${one}_id`, one.replace(/_id$/, ''), `is_${name}`]);
+  if (field !== undefined) return { field };
+  for (const [pattern, test] of COMPARISONS) {
+    const stem = pattern.exec(name)?.[1];
+    const bounded = stem === undefined ? undefined : pick(fields, [stem, `${stem}_at`, `${stem}_on`, `${stem}_time`]);
+    if (bounded !== undefined) return { field: bounded, test };
+  }
+  return undefined;
+}
+
+function isComparable(param: Schema, components: Components): boolean {
+  const isRange = ({ properties }: Schema): boolean =>
+    Object.keys(properties ?? {}).some((key) => /^[gl]te?$/.test(key));
+  return variantsOf(param, components).some((variant) => variant.type !== 'object' || isRange(variant));
+}
+
+/** A flag such as `customer=true`, or a choice with other words than the field's, asks something else. */
+function canMatch(param: Schema, field: Schema | undefined, components: Components): boolean {
+  const isFlag = (schema: Schema | undefined): boolean => scalarOf(schema, components)?.type === 'boolean';
+  if (isFlag(param) && !isFlag(field)) return false;
+  const [asked, held] = [statesOf(param, components), statesOf(field, components)];
+  return asked.length === 0 || held.length === 0 || asked.some((value) => held.includes(value));
+}
+
+/** Indexes the references of each resource, and the fields that its operations narrow it by. */
+export function inferIndexes(draft: Draft): void {
+  for (const [name, resource] of draft.resources) {
+    const fields = Object.keys(resource.references ?? {});
+    for (const { resource: target, by, parents = [], filters = {} } of draft.behaviours.values()) {
+      if (target !== name) continue;
+      const compared = Object.values(filters).filter(({ test = 'equals' }) => test === 'equals');
+      fields.push(
+        ...[by, ...[...parents, ...compared].map(({ field }) => field)].filter((field) => field !== undefined),
+      );
+    }
+    const unindexed = [resource.id?.field, resource.createdAt, resource.updatedAt];
+    const indexes = [...new Set(fields)].filter((field) => !unindexed.includes(field) && !field.includes('.'));
+    if (resource.id && indexes.length > 0) resource.indexes = indexes.sort();
+  }
+}

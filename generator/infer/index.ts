@@ -1,0 +1,95 @@
+import { DEFINITION_FORMAT, type Operation } from '../../runtime/definition.js';
+import type { OperationSchemas } from '../../runtime/schema/schema.js';
+import type { Blueprint, Model, ModelOperation } from '../model.js';
+import { applyMachines } from '../profile/apply-machines.js';
+import { applyOperations } from '../profile/apply-operations.js';
+import { applyNames, applyResources, scaffoldOf } from '../profile/apply-resources.js';
+import { applyService } from '../profile/apply-service.js';
+import type { Profile } from '../profile/index.js';
+import { inferActions } from './actions.js';
+import { inferBehaviours } from './behaviours.js';
+import { inferAuth, inferConventions } from './conventions.js';
+import { compact, type Draft, newDraft, note, type Service } from './draft.js';
+import { inferEffects } from './effects.js';
+import { inferErrors } from './errors.js';
+import { familiesOf } from './families.js';
+import { inferIndexes } from './filters.js';
+import { groupFamilies } from './groups.js';
+import { inferMachines } from './machines.js';
+import { nameGroups } from './names.js';
+import { ownersOf } from './parents.js';
+import { orderVariants } from './records.js';
+import { inferReferences } from './references.js';
+import { addResource } from './resources.js';
+import { inferRisks } from './risk.js';
+
+/** Works out how a service behaves from the structure and names of its model, and from its profile. */
+export function infer(name: string, model: Model, profile?: Profile): Blueprint {
+  const draft = newDraft(model);
+  inferResources(draft, profile);
+  inferReferences(draft);
+  inferMachines(draft);
+  let service: Service = { errors: inferErrors(draft), auth: inferAuth(draft), conventions: inferConventions(draft) };
+  if (profile) {
+    service = applyService(draft, service, profile);
+    applyResources(draft, profile);
+    applyMachines(draft, service.errors, profile);
+  }
+  inferEffects(draft);
+  if (profile) applyOperations(draft, profile);
+  inferIndexes(draft);
+  inferRisks(draft);
+  for (const { id } of model.operations) {
+    if (!draft.behaviours.has(id)) note(draft, `operation:${id}`, 'a stub', 'it has no known effect on one resource');
+  }
+  return compact({ ...assemble(name, draft, service), scaffold: profile && scaffoldOf(draft, profile) });
+}
+
+function inferResources(draft: Draft, profile: Profile | undefined): void {
+  const families = familiesOf(draft.model);
+  const named = nameGroups(groupFamilies(families, draft.components), draft.components);
+  const places = [...(profile ? applyNames(named, profile) : named)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([name, group]) => addResource(draft, name, group));
+  orderVariants(draft);
+  const owners = ownersOf(places);
+  for (const place of places) inferBehaviours(draft, place, owners);
+  inferActions(draft, families, places, owners);
+}
+
+function assemble(name: string, draft: Draft, service: Service): Blueprint {
+  const { apiVersion, hosts, operations } = draft.model;
+  const byId = <T>(make: (operation: ModelOperation) => T): Record<string, T> =>
+    Object.fromEntries(operations.map((operation) => [operation.id, make(operation)]));
+  const schemasOf = ({ path, query, body, response }: ModelOperation): OperationSchemas =>
+    compact({ path, query, body, response });
+  return {
+    definition: {
+      format: DEFINITION_FORMAT,
+      name,
+      apiVersion,
+      hosts,
+      schemas: { components: draft.components, operations: byId(schemasOf) },
+      operations: byId((operation) => operationOf(draft, operation)),
+      resources: Object.fromEntries(draft.resources),
+      machines: Object.fromEntries([...draft.machines].sort(([a], [b]) => (a < b ? -1 : 1))),
+      ...service,
+    },
+    evidence: draft.evidence,
+  };
+}
+
+function operationOf(draft: Draft, operation: ModelOperation): Operation {
+  const { id, method, route, status, bodyType, produces, scopes } = operation;
+  return compact({
+    method,
+    path: route,
+    risk: draft.risks.get(id) ?? 'write',
+    status: status === 200 ? undefined : status,
+    bodyType,
+    produces,
+    public: operation.public,
+    scopes,
+    behaviour: draft.behaviours.get(id),
+  });
+}

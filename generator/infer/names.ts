@@ -1,0 +1,71 @@
+import type { Components } from '../../runtime/schema/schema.js';
+import type { Group } from './groups.js';
+import { literalsOf } from './routes.js';
+import { isPlural, lastWord, plural, singular, snake, wordSet, wordsOf } from './words.js';
+
+const SCHEMA_SUFFIXES = wordSet(
+  'object response dto model resource schema entity output detail details full view read',
+);
+const LONGEST_NAME = 80;
+
+/** Names that would clash with a generated file, a keyword, a device or a property of every object. */
+const RESERVED = wordSet(`index constructor prototype arguments default delete class const function import export new
+  package private public static switch this interface return case con prn aux nul then`);
+
+/** A component's name without the words that only say that it is a schema. */
+export function componentNoun(component: string, pathNoun: string): string {
+  const words = [...wordsOf(component.replace(/\d+$/, ''))];
+  const kept = singular(lastWord(pathNoun));
+  while (words.length > 1 && SCHEMA_SUFFIXES.has(words.at(-1) ?? '') && words.at(-1) !== kept) words.pop();
+  return words.join('_');
+}
+
+/** Gives each group a distinct name. Where two want the same, the shorter path keeps it. */
+export function nameGroups(groups: readonly Group[], components: Components): Map<string, Group> {
+  const spellings = spellingsIn(components);
+  const named = new Map<string, Group>();
+  const byDepth = groups.toSorted((a, b) => a.home.segments.length - b.home.segments.length);
+  for (const group of byDepth) {
+    const noun = nounOf(group);
+    const spelt = spellings.get(singular(noun)) ?? noun;
+    let name = safe(group.singleton || isPlural(spelt) ? spelt : plural(spelt));
+    const qualifiers = literalsOf(group.home.segments).slice(0, -1);
+    while (named.has(name) && qualifiers.length > 0) name = safe(`${singular(qualifiers.pop() ?? '')}_${name}`);
+    const stem = name;
+    for (let count = 2; named.has(name); count++) name = `${stem}_${count}`;
+    named.set(name, group);
+  }
+  return named;
+}
+
+/** The schema's name when the path bears it out, since it is the same whichever paths a source has. */
+function nounOf({ home, singleton }: Group): string {
+  const fromPath = snake(home.noun);
+  if (home.record?.component === undefined) return fromPath;
+  const fromSchema = componentNoun(home.record.component, home.noun);
+  const schemaWords = wordsOf(fromSchema).map(singular);
+  const pathWords = literalsOf(home.segments).flatMap((literal) => wordsOf(literal).map(singular));
+  if (!schemaWords.includes(singular(lastWord(fromPath)))) return fromPath;
+  const isNested = home.segments.some(({ param }) => param);
+  if (isNested) return fromSchema;
+  const saysAll = singleton || wordsOf(fromPath).every((word) => schemaWords.includes(singular(word)));
+  return saysAll && schemaWords.every((word) => pathWords.includes(word)) ? fromSchema : fromPath;
+}
+
+/** How the spec's fields spell two words that a name runs together, such as `lineitem`. */
+function spellingsIn(components: Components): Map<string, string> {
+  const spellings = new Map<string, string>();
+  for (const { properties } of Object.values(components)) {
+    for (const field of Object.keys(properties ?? {})) {
+      const words = wordsOf(field);
+      if (words.length === 2 && words.every(({ length }) => length > 2)) spellings.set(words.join(''), words.join('_'));
+    }
+  }
+  return spellings;
+}
+
+function safe(name: string): string {
+  const text = snake(name.slice(-LONGEST_NAME));
+  if (!/^[a-z]/.test(text)) return snake(`records_${text}`);
+  return RESERVED.has(text) ? `${text}_record` : text;
+}

@@ -1,0 +1,68 @@
+import { type Components, namesOf, resolve, type Schema, variantsOf } from '../../runtime/schema/schema.js';
+
+export type FieldMap = ReadonlyMap<string, Schema>;
+
+/** The properties of all the variants of a schema. The first variant to have a name describes it. */
+export function fieldsOf(schema: Schema | undefined, components: Components): FieldMap {
+  const fields = new Map<string, Schema>();
+  for (const variant of schema ? variantsOf(schema, components) : []) {
+    for (const [name, field] of Object.entries(variant.properties ?? {})) {
+      if (!fields.has(name)) fields.set(name, field);
+    }
+  }
+  return fields;
+}
+
+export function isRequired(schema: Schema | undefined, field: string, components: Components): boolean {
+  return schema !== undefined && variantsOf(schema, components).every(({ required }) => required?.includes(field));
+}
+
+/** The first variant that is a string, a number or a boolean. */
+export function scalarOf(schema: Schema | undefined, components: Components): Schema | undefined {
+  if (!schema) return undefined;
+  return variantsOf(schema, components).find(
+    ({ type, properties }) => type !== 'object' && type !== 'array' && !properties,
+  );
+}
+
+export function isObject(schema: Schema, components: Components): boolean {
+  return variantsOf(schema, components).every(({ type }) => type === 'object');
+}
+
+/** The schema of the items, when every variant is an array. */
+export function itemsOf(schema: Schema, components: Components): Schema | undefined {
+  const variants = variantsOf(schema, components);
+  return variants.every(({ type }) => type === 'array') ? (variants[0]?.items ?? {}) : undefined;
+}
+
+export function statesOf(schema: Schema | undefined, components: Components): string[] {
+  const values = schema ? variantsOf(schema, components).flatMap((variant) => variant.enum ?? []) : [];
+  return [...new Set(values)].filter((value): value is string => typeof value === 'string' && value !== '');
+}
+
+/** The component that a reference ends at. */
+export function componentOf(schema: Schema, components: Components): string | undefined {
+  if (schema.$ref === undefined) return undefined;
+  const target = resolve(schema, components);
+  return namesOf(schema, components).find((name) => components[name] === target);
+}
+
+/** Whether a schema describes what is left of a deleted record: its `deleted` is always true. */
+export function isRemnant(schema: Schema, components: Components): boolean {
+  return variantsOf(schema, components).every(({ properties }) => {
+    const values = properties?.deleted && resolve(properties.deleted, components).enum;
+    return values?.length === 1 && values[0] === true;
+  });
+}
+
+/** The share of the smaller schema's fields that the other has too. Records tagged as different types share none. */
+export function likeness(a: Schema, b: Schema, components: Components): number {
+  const [left, right] = [fieldsOf(a, components), fieldsOf(b, components)];
+  const shared = [...left.keys()].filter((name) => right.has(name));
+  const isUnion = [a, b].some((schema) => resolve(schema, components).anyOf);
+  const tagsDiffer = shared.some((name) => {
+    const [one, other] = [left.get(name)?.enum, right.get(name)?.enum];
+    return one?.length === 1 && other?.length === 1 && one[0] !== other[0];
+  });
+  return shared.length === 0 || (tagsDiffer && !isUnion) ? 0 : shared.length / Math.min(left.size, right.size);
+}

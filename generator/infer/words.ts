@@ -1,0 +1,56 @@
+import pluralize from 'pluralize';
+
+/** A large spec repeats a few thousand names many times, and inflection tries dozens of patterns on each. */
+function remembered<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    const value = known.get(text) ?? compute(text);
+    known.set(text, value);
+    return value;
+  };
+}
+
+/** The lower-case words of a name in any casing. Whatever is not an ASCII letter or digit parts them. */
+export const wordsOf = remembered((name): readonly string[] =>
+  name
+    .replace(/([a-z0-9])([A-Z])/g, '$1 $2')
+    .replace(/([A-Z])([A-Z][a-z]{2})/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean),
+);
+
+export const snake = remembered((name) => wordsOf(name).join('_'));
+export const singular = remembered((name) => snake(name).replace(/[a-z]+$/, (word) => pluralize.singular(word)));
+export const plural = remembered((name) => snake(name).replace(/[a-z]+$/, (word) => pluralize.plural(word)));
+
+export function isPlural(name: string): boolean {
+  return singular(name) !== snake(name);
+}
+
+export function lastWord(name: string): string {
+  return wordsOf(name).at(-1) ?? '';
+}
+
+/** Whether `name` is `noun` or a kind of it, as `ticket_comments` is of `comment`. */
+export function endsWithNoun(name: string, noun: string): boolean {
+  return `_${singular(name)}`.endsWith(`_${singular(noun)}`);
+}
+
+export function relatedNouns(a: string, b: string): boolean {
+  return endsWithNoun(a, b) || endsWithNoun(b, a);
+}
+
+export function wordSet(text: string): ReadonlySet<string> {
+  return new Set(text.trim().split(/\s+/));
+}
+
+/** The first of `names` that spells one of `wanted` in any casing, in the order of `wanted`. */
+export function pick(names: Iterable<string>, wanted: Iterable<string>): string | undefined {
+  const candidates = [...names];
+  for (const spelling of wanted) {
+    const found = candidates.find((name) => snake(name) === spelling);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}

@@ -1,0 +1,145 @@
+import type { Behaviour, Filter } from '../../runtime/definition.js';
+import { type Schema, schemaAt } from '../../runtime/schema/schema.js';
+import { suggest } from '../../runtime/suggest.js';
+import { compact, type Draft, type Writable } from '../infer/draft.js';
+import { inferFilters } from '../infer/filters.js';
+import { inferPaging } from '../infer/paging.js';
+import { fieldsOf } from '../infer/shapes.js';
+import type { ModelOperation } from '../model.js';
+import { fieldAt } from './fields.js';
+import type { Profile } from './index.js';
+import { Line } from './line.js';
+import type { OperationEntry } from './shape.js';
+import { checkValue } from './values.js';
+
+export function applyOperations(draft: Draft, profile: Profile): void {
+  const { operations = {}, paging: limits } = profile.data;
+  const byAddress = new Map(draft.model.operations.map((operation) => [anonymous(addressOf(operation)), operation]));
+  for (const [key, { risk, ...entry }] of Object.entries(operations)) {
+    const line = new Line(profile, ['operations', key]);
+    const operation = byAddress.get(anonymous(key)) ?? draft.model.operations.find(({ id }) => id === key);
+    if (!operation) {
+      const valid = draft.model.operations.map((one) => (key.includes('/') ? addressOf(one) : one.id));
+      throw line.fault(`"${key}" is not an operation`, suggest(key, valid));
+    }
+    const subject = `operation:${operation.id}`;
+    if (risk) {
+      draft.risks.set(operation.id, risk);
+      line.note(draft, subject, `risk ${risk}`);
+    }
+    if (entry.kind === 'stub') draft.behaviours.delete(operation.id);
+    else if (Object.keys(entry).length > 0)
+      draft.behaviours.set(operation.id, corrected(draft, operation, entry, line));
+    for (const [name, value] of Object.entries(entry)) line.note(draft, subject, `${name} is ${JSON.stringify(value)}`);
+  }
+  if (!limits) return;
+  const paged = [...draft.behaviours.values()].filter(({ paging }) => paging?.limit !== undefined);
+  const line = new Line(profile, ['paging']);
+  if (paged.length === 0) throw line.fault('no list has a parameter for its page size', 'Remove "paging".');
+  for (const behaviour of paged) behaviour.paging = { ...limits, ...behaviour.paging };
+  line.note(draft, 'service', `page sizes ${JSON.stringify(limits)}`);
+}
+
+function addressOf({ method, route }: ModelOperation): string {
+  return `${method} ${route}`;
+}
+
+function anonymous(address: string): string {
+  return address.replace(/\{[^{}]*\}/g, '{}');
+}
+
+function corrected(draft: Draft, operation: ModelOperation, entry: OperationEntry, line: Line): Writable<Behaviour> {
+  const { kind: stated, filters, paging, set, ...plain } = entry;
+  const inferred = draft.behaviours.get(operation.id);
+  const resource = entry.resource ?? inferred?.resource;
+  const acts = (entry.transition ?? set) && (!inferred || inferred.kind === 'touch' || inferred.kind === 'delete');
+  const kind = stated ?? (acts ? 'action' : inferred?.kind);
+  if (resource === undefined || kind === undefined || kind === 'stub') {
+    throw line.fault('no behaviour was inferred for this operation', 'Give it a "kind" and a "resource".');
+  }
+  line.at('resource').expect(resource, draft.resources.keys(), 'a resource');
+
+  const behaviour: Writable<Behaviour> = {
+    ...(inferred?.resource === resource ? inferred : {}),
+    ...plain,
+    kind,
+    resource,
+  };
+  if (kind !== 'action' && !entry.transition) delete behaviour.transition;
+  if (kind === 'touch') delete behaviour.set;
+  if (kind === 'create' || kind === 'list') delete behaviour.id;
+  if (set) behaviour.set = { ...behaviour.set, ...set };
+  if (kind === 'list' && inferred?.kind !== 'list') {
+    const record = fieldsOf({ $ref: draft.resources.get(resource)?.schema }, draft.components);
+    behaviour.paging = inferPaging(operation, behaviour.output ?? [], draft.components);
+    behaviour.filters = inferFilters(operation.query, record, behaviour.paging, draft.components);
+  }
+  if (paging) behaviour.paging = { ...behaviour.paging, ...paging };
+  checkParameters(draft, operation, entry, behaviour, line);
+  checkFields(draft, resource, entry, line);
+  if (filters) {
+    const merged = Object.entries({ ...behaviour.filters, ...filters });
+    behaviour.filters = Object.fromEntries(merged.filter((pair): pair is [string, Filter] => pair[1] !== null));
+  }
+  return compact(behaviour);
+}
+
+function checkParameters(
+  draft: Draft,
+  operation: ModelOperation,
+  entry: OperationEntry,
+  behaviour: Behaviour,
+  line: Line,
+): void {
+  const namesIn = (...parts: (Schema | undefined)[]): string[] =>
+    parts.flatMap((part) => [...fieldsOf(part, draft.components).keys()]);
+  const { path, query, body, response } = operation;
+  if (entry.id) line.at('id').expect(entry.id, namesIn(path, query, body), 'a parameter of this operation');
+  const needsId =
+    behaviour.kind !== 'create' && behaviour.kind !== 'list' && draft.resources.get(behaviour.resource)?.id;
+  if (needsId && behaviour.id === undefined) {
+    throw line.fault(`nothing names the record to ${behaviour.kind}`, 'Give the parameter under "id".');
+  }
+  for (const [index, { param }] of (entry.parents ?? []).entries()) {
+    line.at('parents', index).expect(param, namesIn(path), 'a path parameter of this operation');
+  }
+  for (const param of Object.keys(entry.filters ?? {})) {
+    line.at('filters', param).expect(param, namesIn(query), 'a query parameter of this operation');
+  }
+  for (const [key, param] of Object.entries(entry.paging ?? {})) {
+    // Specs often leave paging out, so a name is checked only against a spec that declares some parameters.
+    if (typeof param === 'string' && query)
+      line.at('paging', key).expect(param, namesIn(query), 'a query parameter of this operation');
+  }
+  for (const [key, part] of [
+    ['input', body],
+    ['output', response],
+  ] as const) {
+    const keys = (part && entry[key]) ?? [];
+    for (const [index, name] of keys.entries()) {
+      const within = schemaAt(part, keys.slice(0, index), draft.components);
+      line.at(key, index).expect(name, namesIn(within), `a field of the ${key === 'input' ? 'request' : 'response'}`);
+    }
+  }
+}
+
+function checkFields(draft: Draft, resource: string, entry: OperationEntry, line: Line): void {
+  if (entry.by) fieldAt(draft, resource, entry.by, line.at('by'));
+  if (entry.transition) {
+    const verbs = Object.keys(draft.machines.get(resource)?.transitions ?? {});
+    line.at('transition').expect(entry.transition, verbs, `a transition of ${resource}`);
+  }
+  for (const [index, parent] of (entry.parents ?? []).entries()) {
+    if (parent.resource) line.at('parents', index).expect(parent.resource, draft.resources.keys(), 'a resource');
+    if (parent.field) fieldAt(draft, resource, parent.field, line.at('parents', index));
+  }
+  for (const [param, filter] of Object.entries(entry.filters ?? {})) {
+    if (filter) fieldAt(draft, resource, filter.field, line.at('filters', param));
+  }
+  for (const [field, value] of Object.entries(entry.set ?? {})) {
+    const here = line.at('set', field);
+    if (field.includes('.'))
+      throw here.fault(`"${field}" is not a top-level field`, 'Set the whole object that holds it.');
+    checkValue(here, field, value, fieldAt(draft, resource, field, here), draft.components);
+  }
+}

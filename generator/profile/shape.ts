@@ -1,0 +1,109 @@
+import { z } from 'zod';
+
+export const PROFILE_VERSION = 1;
+
+const text = z.string().min(1);
+const names = z.array(text);
+const count = z.int().positive();
+const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);
+const options = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
+const method = z.enum(['GET', 'POST', 'PUT', 'PATCH', 'DELETE']);
+
+const id = options({
+  field: text,
+  namedBy: z.enum(['server', 'client', 'either']),
+  format: z.enum(['token', 'uuid', 'integer', 'digits']),
+  prefix: z.string(),
+  length: count,
+  scoped: z.boolean(),
+});
+
+const resource = options({
+  noun: text,
+  id,
+  variant: text,
+  createdAt: text,
+  updatedAt: text,
+  tombstone: z.boolean(),
+  includable: names,
+  references: byName(z.strictObject({ to: names.min(1), checked: z.boolean().optional() }).nullable()),
+  defaults: byName(z.json()),
+});
+
+const transition = z.strictObject({
+  from: names.min(1),
+  to: names.min(1),
+  error: text.optional(),
+  internal: z.boolean().optional(),
+});
+
+const machine = options({
+  field: text,
+  states: names.min(1),
+  initial: text,
+  error: text,
+  transitions: byName(transition.nullable()),
+});
+
+const limits = { defaultLimit: count, maxLimit: count };
+
+const operation = options({
+  kind: z.enum(['create', 'read', 'update', 'upsert', 'delete', 'list', 'action', 'touch', 'stub']),
+  resource: text,
+  id: text,
+  by: text,
+  parents: z.array(z.strictObject({ param: text, resource: text.optional(), field: text.optional() })),
+  input: names,
+  output: names,
+  transition: text,
+  set: byName(z.json()),
+  filters: byName(
+    z.strictObject({ field: text, test: z.enum(['equals', 'gt', 'gte', 'lt', 'lte']).optional() }).nullable(),
+  ),
+  paging: options({ ...limits, limit: text, after: text, before: text, token: text, page: text, offset: text }),
+  risk: z.enum(['read', 'write', 'destructive']),
+});
+
+const error = options({ status: z.int().min(200).max(599), type: text, code: text, message: text });
+
+const scheme = z.union([
+  z.strictObject({ type: z.enum(['bearer', 'basic']) }),
+  z.strictObject({ type: z.enum(['header', 'query', 'cookie']), name: text }),
+]);
+
+const conventions = options({
+  strict: z.boolean(),
+  mergeParameters: z.boolean(),
+  emptyClears: z.boolean(),
+  newestFirst: z.boolean(),
+  expand: z.strictObject({ param: text, maxDepth: count.optional() }),
+  maps: byName(options({ maxKeys: count, maxKeyLength: count, maxValueLength: count })),
+  idempotency: z.strictObject({
+    header: text,
+    methods: z.array(method).min(1),
+    maxLength: count.optional(),
+    keepSeconds: count.optional(),
+    replayHeader: text.optional(),
+  }),
+  requestId: z.strictObject({ header: text, prefix: z.string() }),
+});
+
+export const profileShape = options({
+  names: byName(
+    z.string().regex(/^(?!index$|constructor$)[a-z][a-z0-9]*(_[a-z0-9]+)*$/, 'expected a free name in snake_case'),
+  ),
+  defaults: byName(z.json()),
+  resources: byName(resource),
+  machines: byName(machine.nullable()),
+  operations: byName(operation),
+  paging: options(limits),
+  errors: options({ envelope: z.json(), type: text, kinds: byName(error), codes: byName(error) }),
+  auth: options({ schemes: z.array(scheme), pattern: text, example: text }),
+  conventions,
+  handlers: names,
+}).extend({ version: z.literal(PROFILE_VERSION) });
+
+export type ProfileData = z.infer<typeof profileShape>;
+export type ResourceEntry = z.infer<typeof resource>;
+export type MachineEntry = z.infer<typeof machine>;
+export type OperationEntry = z.infer<typeof operation>;
