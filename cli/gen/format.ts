@@ -1,0 +1,26 @@
+import type { TierCounts } from '../../generator/tier-counts.js';
+
+/** Keeps text from a spec from moving the cursor or starting a new line. */
+export function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function totalOf(tiers: TierCounts): number {
+  return Object.values(tiers).reduce((sum, count) => sum + count, 0);
+}
+
+export function summary(name: string, apiVersion: string, tiers: TierCounts): string {
+  const parts = Object.entries(tiers).flatMap(([tier, count]) => (count > 0 ? [`${count} ${tier}`] : []));
+  return `${name} ${printable(apiVersion)}: ${counted(totalOf(tiers), 'operation')} (${parts.join(', ')})`;
+}
+
+export function table(rows: readonly (readonly string[])[], indent = ''): string {
+  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
+  const line = (row: readonly string[]): string =>
+    row.map((cell, column) => printable(cell).padEnd(widths[column] ?? 0)).join('  ');
+  return rows.map((row) => indent + line(row).trimEnd()).join('\n');
+}

@@ -1,0 +1,45 @@
+import type { Connector } from '../runtime/connector.js';
+import { own } from '../runtime/json.js';
+import { loadConnector } from '../runtime/load-connector.js';
+import { isSkeleton } from '../runtime/tier.js';
+import type { HandWritten } from './emit/handlers/scan.js';
+import { findSourceFiles } from './emit/handlers/source-files.js';
+import type { Layout } from './layout.js';
+import type { Blueprint, Warning } from './model.js';
+
+/** A connector's hand-written code, and what it means for tiers. */
+export interface Rules {
+  handWritten: HandWritten;
+  /** The operations with a handler that is more than a skeleton, here or in the connector that this one extends. */
+  withRules: Set<string>;
+  warnings: Warning[];
+}
+
+/** @param base The connector that a new `index.ts` would extend. An existing one says so itself. */
+export async function readRules({ definition }: Blueprint, layout: Layout, base?: string): Promise<Rules> {
+  const handWritten = await readHandWritten(layout, new Set(Object.keys(definition.operations)));
+  const handlers = handWritten.groups.flatMap((group) => group.handlers);
+  const extended = handWritten.connector ? handWritten.extends : base;
+  const inherited = rulesOf((await loadConnector({ definition, extends: extended })).connector);
+  const written = handlers.filter(({ skeleton }) => !skeleton).map(({ operation }) => operation);
+  const warnings = handlers
+    .filter(({ operation }) => !own(definition.operations, operation))
+    .map(({ operation, where }) => ({
+      where,
+      message: `the spec has no operation "${operation}": rename or remove its handler`,
+    }));
+  return { handWritten, withRules: new Set([...inherited, ...written]), warnings };
+}
+
+/** The operations of a loaded connector with a handler that is more than a skeleton. */
+export function rulesOf({ handlers = [] }: Connector): string[] {
+  return handlers
+    .flatMap((group) => Object.entries(group))
+    .flatMap(([id, handler]) => (handler && !isSkeleton(String(handler)) ? [id] : []));
+}
+
+async function readHandWritten(layout: Layout, operations: ReadonlySet<string>): Promise<HandWritten> {
+  if (findSourceFiles(layout.connectorDir, layout.generatedDir).length === 0) return { groups: [] };
+  const { scanConnector } = await import('./emit/handlers/scan.js');
+  return scanConnector(layout, operations);
+}
