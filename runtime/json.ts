@@ -13,7 +13,7 @@ export function own<T>(object: Readonly<Record<string, T>> | undefined, key: str
 }
 
 /** Writes a key as plain data, even when it is `__proto__`. */
-export function put<T>(object: Record<string, T>, key: string, value: T): void {
+export function put<T>(object: Record<string, T>, key: string, value: NoInfer<T>): void {
   if (key === '__proto__') {
     Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
   } else {
@@ -39,6 +39,17 @@ export function withValueAt(root: unknown, path: readonly string[], value: unkno
 /** Stops at frozen objects, so an update pays only for the parts that it made. */
 export function deepFreeze<T>(value: T): T {
   if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
+  if (ArrayBuffer.isView(value)) return value;
   for (const child of Object.values(value)) deepFreeze(child);
   return Object.freeze(value);
+}
+
+/** An object literal, as opposed to an instance of one of our classes. */
+export function isPlain(value: unknown): value is Fields {
+  return isFields(value) && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+/** Spells a path as a form does: `items[0][price]`. */
+export function bracketed([first = '', ...rest]: readonly string[]): string {
+  return first + rest.map((key) => `[${key}]`).join('');
 }

@@ -1,0 +1,6 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { run } from './run.js';
+import { serveCommand } from './twinsmith/serve.js';
+
+await run(new Command('twinsmith').description('Run worlds of twins.').addCommand(serveCommand()));

@@ -1,0 +1,46 @@
+import type { Definition } from '../../runtime/definition.js';
+import type { World } from '../../runtime/world/world.js';
+
+/** What is running, and a request to try on each twin. */
+export function banner(world: World, controlUrl: string): string {
+  const urls = [...Object.entries(world.services), ['control', controlUrl] as const];
+  const width = Math.max(...urls.map(([name]) => name.length));
+  const requests = Object.entries(world.services).map(([name, url]) => sampleRequest(world.definition(name), url));
+  return [
+    ...urls.map(([name, url]) => `${name.padEnd(width)}  ${url}`),
+    '',
+    'Try:',
+    ...[...requests, `curl ${controlUrl}/worlds/default/journal`].flatMap((line) => (line ? [`  ${line}`] : [])),
+    '',
+    'Ctrl-C stops the server.',
+  ].join('\n');
+}
+
+/** Lists the resource that the most others refer to, which is likely the one that a newcomer knows. */
+function sampleRequest({ operations, resources, auth }: Definition, url: string): string | undefined {
+  const targets = Object.values(resources).flatMap(({ references = {} }) =>
+    Object.values(references).flatMap((reference) => reference.resources),
+  );
+  const [best] = Object.values(operations)
+    .filter(({ method, path }) => method === 'GET' && !path.includes('{'))
+    .map(({ path, behaviour }) => ({
+      path,
+      rank: behaviour?.kind === 'list' ? 1 + targets.filter((name) => name === behaviour.resource).length : 0,
+    }))
+    .sort((a, b) => b.rank - a.rank || a.path.length - b.path.length);
+  if (!best) return undefined;
+
+  const key = auth.example ?? 'test';
+  const [scheme] = auth.schemes;
+  const words = ['curl', url + best.path];
+  if (scheme?.type === 'query') words[1] += `?${encodeURIComponent(scheme.name)}=${key}`;
+  else if (scheme?.type === 'cookie') words.push('-b', `${scheme.name}=${key}`);
+  else if (scheme)
+    words.push('-H', scheme.type === 'header' ? `${scheme.name}: ${key}` : `Authorization: Bearer ${key}`);
+  return words.map(shellWord).join(' ');
+}
+
+/** Paths and header names come from a spec, and the line is meant to be pasted into a shell. */
+function shellWord(word: string): string {
+  return /^[\w:/.-]+$/.test(word) ? word : `'${word.replace(/\p{Cc}/gu, '').replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,42 @@
+import type { Api as StripeApi } from './generated/stripe/index.js';
+import type { UntypedApi } from './runtime/connector.js';
+import type { LoadOptions } from './runtime/saved/load.js';
+import { createWorld, type ServiceSource, type WorldOptions } from './runtime/world/create.js';
+import type { Apis, World } from './runtime/world/world.js';
+
+export type { Call, Connector, Handler } from './runtime/connector.js';
+export { InputError } from './runtime/input-error.js';
+export type { Change } from './runtime/world/changes.js';
+export type { JournalEntry } from './runtime/world/journal.js';
+export type { SeedData, State, World } from './runtime/world/world.js';
+export type { LoadOptions, WorldOptions };
+
+/** The types of services by name. Add your own connector's `Api` to it with `declare module 'twinsmith'`. */
+export interface Services {
+  stripe: StripeApi;
+}
+
+type Sources = readonly (keyof Services | (ServiceSource & {}))[];
+
+/** The services that are known by name are typed. A folder or a connector object leaves the other names open. */
+type ApisOf<S extends Sources> = {
+  [Name in keyof Services as Name extends S[number] ? Name : never]: Services[Name];
+} & (S[number] extends keyof Services ? unknown : Record<string, UntypedApi>) extends infer M extends Apis
+  ? M
+  : never;
+
+/** Starts a world with a twin of each service, each on a loopback port of its own. */
+export function mockworld<const S extends Sources>(
+  name: string,
+  options: WorldOptions<NoInfer<ApisOf<S>>, S>,
+): Promise<World<ApisOf<S>>> {
+  return createWorld(name, options);
+}
+
+/** Opens a file that `world.save()` wrote, with its records, starting state, clock and journal. */
+export async function loadWorld<const S extends Sources = readonly string[]>(
+  path: string,
+  options: LoadOptions<S> = {},
+): Promise<World<ApisOf<S>>> {
+  return (await import('./runtime/saved/load.js')).loadWorld(path, options);
+}

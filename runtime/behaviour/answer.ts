@@ -1,0 +1,46 @@
+import { type Fields, withValueAt } from '../json.js';
+import { blankShape, complete } from '../schema/blank.js';
+import { fit } from '../schema/fit.js';
+import { namesOf, type Schema, schemaAt } from '../schema/schema.js';
+import type { Invocation } from './invocation.js';
+import type { Records } from './records.js';
+
+const NO_CONTENT = new Set([202, 204, 205]);
+
+/** Stands for the records while the rest of an envelope is filled in, so that they are not walked again. */
+const SLOT = Symbol('slot');
+
+/** A stored record as `view` shows it: itself, or the fields that a narrower or different schema has room for. */
+export function project(record: Fields, view: Schema | undefined, records: Records): unknown {
+  const origin = records.session.blanks(records.idOf(record));
+  if (!view || namesOf(view, origin.components).includes(records.resource.schema)) return record;
+  return fit(record, view, undefined, { origin }) ?? blankShape(view, origin);
+}
+
+/** The operation's whole response, with `content` at `path` and `rest` around it. */
+export function wrap(
+  { route, session }: Invocation,
+  path: readonly string[],
+  content: unknown,
+  rest: unknown = {},
+): unknown {
+  const { response } = route.schemas;
+  if (!response && NO_CONTENT.has(route.operation.status ?? 200)) return undefined;
+  if (path.length === 0) return content;
+  return withValueAt(complete(withValueAt(rest, path, SLOT), response ?? {}, session.blanks()), path, content);
+}
+
+export function answerWith(invocation: Invocation, record: Fields, records: Records): unknown {
+  const { operation, schemas } = invocation.route;
+  const output = operation.behaviour?.output ?? [];
+  const view = schemaAt(schemas.response, output, invocation.session.service.components);
+  return wrap(invocation, output, project(record, view, records));
+}
+
+/** The answer of an operation that does nothing: the least that fits its schema. */
+export function stub({ route, session }: Invocation): unknown {
+  const { operation, schemas } = route;
+  if (operation.produces) return '';
+  if (!schemas.response) return NO_CONTENT.has(operation.status ?? 200) ? undefined : {};
+  return blankShape(schemas.response, session.blanks());
+}

@@ -1,0 +1,178 @@
+// What an operation does when no hand-written rule says otherwise.
+import type { Behaviour } from '../definition.js';
+import { type Fields, isFields, isPlain, own, put, valueAt } from '../json.js';
+import { fillInitial } from '../schema/blank.js';
+import { fit } from '../schema/fit.js';
+import { namesOf, schemaAt } from '../schema/schema.js';
+import type { Row } from '../store/table.js';
+import { answerWith, project, stub, wrap } from './answer.js';
+import type { Invocation } from './invocation.js';
+import { list } from './list.js';
+import type { Records } from './records.js';
+import { NO_SCOPE, type Scope } from './rows.js';
+
+/** An invocation with the records and the parents that it is about. */
+interface Target {
+  readonly invocation: Invocation;
+  readonly behaviour: Behaviour;
+  readonly records: Records;
+  readonly scope: Scope;
+}
+
+export function behave(invocation: Invocation): unknown {
+  const { behaviour } = invocation.route.operation;
+  if (!behaviour) return stub(invocation);
+
+  const records = invocation.session.collection(behaviour.resource);
+  const target = { invocation, behaviour, records, scope: scopeOf(invocation, behaviour) };
+  switch (behaviour.kind) {
+    case 'list':
+      return list(invocation, behaviour, records, target.scope);
+    case 'create':
+      return answerWith(invocation, create(target), records);
+    case 'read':
+    case 'touch':
+      return read(target);
+    case 'delete':
+      return remove(target);
+    default:
+      return answerWith(invocation, update(target), records);
+  }
+}
+
+function parameter({ path, query, body }: Invocation, name: string | undefined): unknown {
+  if (name === undefined) return undefined;
+  return own(path, name) ?? own(query, name) ?? (isFields(body) ? own(body, name) : undefined);
+}
+
+function scopeOf(invocation: Invocation, { parents }: Behaviour): Scope {
+  if (!parents?.length) return NO_SCOPE;
+  const fields: Record<string, string> = {};
+  const hidden: Record<string, string> = {};
+  for (const { param, resource, field } of parents) {
+    const value = String(parameter(invocation, param));
+    const parent = resource === undefined ? undefined : invocation.session.collection(resource);
+    if (parent && !parent.get(value)) throw parent.missing(value, param);
+    put(field === undefined ? hidden : fields, field ?? resource ?? param, value);
+  }
+  return { fields, hidden };
+}
+
+function singletonKey({ invocation, behaviour }: Target): string {
+  return (behaviour.parents ?? []).map(({ param }) => String(parameter(invocation, param))).join('/');
+}
+
+function find(target: Target): Row<Fields> | undefined {
+  const { invocation, behaviour, records, scope } = target;
+  if (!records.resource.id) return records.find(singletonKey(target));
+  if (behaviour.id === undefined) return records.first({}, scope);
+
+  const id = parameter(invocation, behaviour.id);
+  if (id === undefined) throw invocation.session.refuse('missing_parameter', { param: behaviour.id });
+  return behaviour.by === undefined ? records.find(String(id), scope) : records.first({ [behaviour.by]: id }, scope);
+}
+
+/** The record that a request is about, which for a singleton need not have been written yet. */
+function current(target: Target, row: Row<Fields> | undefined): Fields {
+  const { invocation, behaviour, records, scope } = target;
+  if (row) return row.value;
+  if (!records.resource.id) return records.unwritten(singletonKey(target), scope);
+  const id = parameter(invocation, behaviour.id) ?? singletonKey(target);
+  throw records.missing(id, behaviour.by ?? records.resource.id.field);
+}
+
+function read(target: Target): unknown {
+  const { invocation, behaviour, records } = target;
+  const row = find(target);
+  if (!row && records.resource.tombstone && behaviour.kind === 'read') {
+    const grave = records.graves.get(String(parameter(invocation, behaviour.id)));
+    if (grave) return tombstone(target, grave.value);
+  }
+  return answerWith(invocation, current(target, row), records);
+}
+
+function tombstone({ invocation, behaviour, records }: Target, record: Fields): unknown {
+  const { service } = invocation.session;
+  const deletion = Object.entries(service.definition.operations).find(
+    ([, other]) => other.behaviour?.kind === 'delete' && other.behaviour.resource === behaviour.resource,
+  );
+  return project(record, deletion && service.route(deletion[0]).schemas.response, records);
+}
+
+function create(target: Target): Fields {
+  const { invocation, behaviour, records, scope } = target;
+  const rule = records.resource.id;
+  if (!rule) return update(target);
+
+  const given: Fields = { ...scope.fields };
+  const addressed = parameter(invocation, behaviour.id);
+  if (addressed !== undefined) put(given, behaviour.by ?? rule.field, addressed);
+  const named = rule.namedBy === 'server' ? undefined : own(inputOf(target), rule.field);
+  if (named !== undefined && named !== null && named !== '') given[rule.field] ??= named;
+  if (rule.namedBy === 'client' && given[rule.field] === undefined && hasField(invocation, behaviour, rule.field)) {
+    throw invocation.session.refuse('missing_parameter', { param: rule.field });
+  }
+
+  // Values from a URL are text, and the record's schema says what they should be.
+  const origin = invocation.session.blanks();
+  for (const [field, value] of Object.entries(given)) {
+    put(given, field, fit(value, records.fieldSchema(field) ?? {}, undefined, { origin }) ?? value);
+  }
+  return records.insert({ ...written(target, records.build(given)), ...given }, scope).value;
+}
+
+function hasField({ route, session }: Invocation, { input = [] }: Behaviour, field: string): boolean {
+  return schemaAt(route.schemas.body, [...input, field], session.service.components) !== undefined;
+}
+
+function update(target: Target): Fields {
+  const { behaviour, records, scope } = target;
+  const row = find(target);
+  if (!row && behaviour.kind === 'upsert' && records.resource.id) return create(target);
+
+  const before = current(target, row);
+  const moved = behaviour.transition === undefined ? {} : records.move(before, behaviour.transition);
+  const record = { ...written(target, before), ...moved };
+  return (row ? records.replace(row, record) : records.insert(record, scope, singletonKey(target))).value;
+}
+
+function remove(target: Target): unknown {
+  const { invocation, behaviour, records } = target;
+  const row = find(target);
+  const record = current(target, row);
+  if (behaviour.transition !== undefined) records.move(record, behaviour.transition);
+  if (row) records.remove(row);
+
+  const { response } = invocation.route.schemas;
+  if (!response) return wrap(invocation, [], {});
+  // An answer that may be the record or a notice of its deletion is the notice.
+  const { components } = invocation.session.service;
+  const notices = response.anyOf?.filter((variant) => !namesOf(variant, components).includes(records.resource.schema));
+  if (notices?.length && !behaviour.output?.length) return project(record, { anyOf: notices }, records);
+  return answerWith(invocation, record, records);
+}
+
+/** The fields that a request offers to the record: its query and its body, less those that only address or shape it. */
+function inputOf({ invocation, behaviour }: Target): Fields {
+  const { query, body, session } = invocation;
+  const unwrapped = valueAt(body, behaviour.input ?? []) ?? body;
+  const input: Fields = { ...query, ...(isPlain(unwrapped) ? unwrapped : {}) };
+  if (!isPlain(unwrapped)) session.note('The request body had no effect.');
+  const expand = session.service.definition.conventions.expand?.param;
+  if (expand !== undefined) delete input[expand];
+  return input;
+}
+
+/** `record` with the request's input and the operation's fixed fields written over it. */
+function written(target: Target, record: Fields): Fields {
+  const { invocation, behaviour, records } = target;
+  const input = inputOf(target);
+  for (const name of [records.resource.id?.field, behaviour.id]) if (name !== undefined) delete input[name];
+
+  const merged = { ...records.merge(record, input) };
+  const origin = invocation.session.blanks(records.idOf(record));
+  for (const [field, template] of Object.entries(behaviour.set ?? {})) {
+    put(merged, field, fillInitial(template, records.fieldSchema(field) ?? {}, origin));
+  }
+  return merged;
+}

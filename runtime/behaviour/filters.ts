@@ -1,0 +1,40 @@
+import type { Filter } from '../definition.js';
+import { type Fields, isFields, own, valueAt } from '../json.js';
+import { parseIso } from '../time.js';
+
+type Comparison = Exclude<Filter['test'], 'equals' | undefined>;
+
+const HOLDS: Readonly<Record<Comparison, (order: number) => boolean>> = {
+  gt: (order) => order > 0,
+  gte: (order) => order >= 0,
+  lt: (order) => order < 0,
+  lte: (order) => order <= 0,
+};
+
+export function passes(record: Fields, { field, test = 'equals' }: Filter, wanted: unknown): boolean {
+  const value = valueAt(record, field.split('.'));
+  return test === 'equals' ? equals(value, wanted) : HOLDS[test](compare(value, wanted));
+}
+
+function equals(value: unknown, wanted: unknown): boolean {
+  if (Array.isArray(wanted)) return wanted.some((choice) => equals(value, choice));
+  if (Array.isArray(value)) return value.some((item) => equals(item, wanted));
+  if (!isFields(wanted)) return value !== null && value !== undefined && String(value) === String(wanted);
+
+  return Object.entries(wanted).every(([key, part]) => {
+    if (isFields(value)) return equals(own(value, key), part);
+    return own(HOLDS, key)?.(compare(value, part)) ?? false;
+  });
+}
+
+/** Orders numbers and times by value, even when one is ISO 8601 and the other seconds. NaN for a missing value. */
+function compare(value: unknown, bound: unknown): number {
+  if (value === null || value === undefined) return Number.NaN;
+  const difference = magnitude(value) - magnitude(bound);
+  if (!Number.isNaN(difference)) return difference;
+  return String(value) < String(bound) ? -1 : Number(String(value) > String(bound));
+}
+
+function magnitude(value: unknown): number {
+  return typeof value === 'string' && Number.isNaN(Number(value)) ? parseIso(value) : Number(value);
+}

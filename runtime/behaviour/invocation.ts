@@ -1,0 +1,21 @@
+import type { Fields } from '../json.js';
+import type { Route } from '../service.js';
+import type { Session } from '../session.js';
+
+/** A request's parameters, decoded and valid. */
+export interface Input {
+  readonly path: Fields;
+  readonly query: Fields;
+  /** An object, unless the operation takes an array or a file. */
+  readonly body: unknown;
+}
+
+/** One run of an operation. */
+export interface Invocation extends Input {
+  readonly session: Session;
+  readonly route: Route;
+  /** The twin's own address. */
+  readonly origin: string;
+  /** The request's path with its query string. */
+  readonly url: string;
+}

@@ -1,0 +1,167 @@
+import type { Behaviour, Paging } from '../definition.js';
+import { type Fields, isFields, own, put, valueAt, withValueAt } from '../json.js';
+import { allowsNull, schemaAt } from '../schema/schema.js';
+import { itemSchema } from '../schema/variant.js';
+import type { Row } from '../store/table.js';
+import { project, wrap } from './answer.js';
+import { passes } from './filters.js';
+import type { Invocation } from './invocation.js';
+import type { Records } from './records.js';
+import { inScope, isScalar, type Scope } from './rows.js';
+
+/** The size of a page when the operation pages but the spec gives no default. */
+const USUAL_LIMIT = 100;
+
+/** The part of a list that a request asks for. */
+interface Window {
+  readonly limit: number;
+  readonly skip: number;
+  /** The `seq` of the record that the page starts past. */
+  readonly past?: number;
+  /** The page ends just before `past`, instead of starting just after it. */
+  readonly backward: boolean;
+}
+
+export function list(invocation: Invocation, behaviour: Behaviour, records: Records, scope: Scope): unknown {
+  const { session, route } = invocation;
+  const { paging = {}, output = [] } = behaviour;
+  const { components, definition } = session.service;
+  const parameters = isFields(invocation.body) ? { ...invocation.body, ...invocation.query } : invocation.query;
+  const window = windowOf(parameters, paging, records);
+  const { where, matches } = criteriaOf(parameters, behaviour, records, scope);
+
+  const rows: Row<Fields>[] = [];
+  let skipped = 0;
+  const reverse = Boolean(definition.conventions.newestFirst) !== window.backward;
+  for (const row of records.scan(where, scope, { reverse, past: window.past })) {
+    if (!matches(row) || skipped++ < window.skip) continue;
+    if (rows.push(row) > window.limit) break;
+  }
+  const hasMore = rows.length > window.limit;
+  if (hasMore) rows.pop();
+  if (window.backward) rows.reverse();
+
+  let envelope: unknown = {};
+  const set = (path: readonly string[] | undefined, value: () => unknown): void => {
+    if (path) envelope = withValueAt(envelope, path, value());
+  };
+  const none = (path: readonly string[] = []): null | undefined => {
+    const schema = schemaAt(route.schemas.response, path, components);
+    return !schema || allowsNull(schema, components) ? null : undefined;
+  };
+  const last = hasMore ? rows.at(-1) : undefined;
+  set(paging.hasMore, () => hasMore);
+  set(paging.self, () => invocation.url.split('?', 1)[0]);
+  set(paging.total, () => [...records.scan(where, scope)].filter(matches).length);
+  set(paging.nextToken, () => (last ? tokenOf(last) : none(paging.nextToken)));
+  set(paging.nextUrl, () => (last ? nextUrl(invocation, paging, window, last, records) : none(paging.nextUrl)));
+
+  const array = schemaAt(route.schemas.response, output, components);
+  const view = array && itemSchema(array, components);
+  const items = rows.map(({ value }) => project(value, view, records));
+  return wrap(invocation, output, items, envelope);
+}
+
+/** A parameter by name, where `page[size]` may have been declared whole or as a field of `page`. */
+function parameter(parameters: Fields, name: string | undefined): unknown {
+  if (name === undefined) return undefined;
+  const value = own(parameters, name) ?? valueAt(parameters, name.replaceAll(']', '').split('['));
+  return value === '' || value === null ? undefined : value;
+}
+
+function windowOf(parameters: Fields, paging: Paging, records: Records): Window {
+  const refuse = (param: string | undefined, reason: string): unknown =>
+    records.session.refuse('invalid_parameter', { param, reason, value: parameter(parameters, param) });
+  const count = (name: string | undefined, least: number): number | undefined => {
+    const value = parameter(parameters, name);
+    if (value === undefined) return undefined;
+    if (Number.isInteger(Number(value)) && Number(value) >= least) return Number(value);
+    throw refuse(name, `must be a whole number of at least ${least}`);
+  };
+
+  const pages = [paging.limit, paging.after, paging.token, paging.page, paging.offset].some(Boolean);
+  const wanted = count(paging.limit, 1) ?? paging.defaultLimit ?? (pages ? USUAL_LIMIT : Infinity);
+  const limit = Math.min(wanted, paging.maxLimit ?? Infinity);
+  const page = count(paging.page, 0);
+  const skip = count(paging.offset, 0) ?? (page ? (page - 1) * limit : 0);
+
+  const [after, before, token] = [paging.after, paging.before, paging.token].map((name) => parameter(parameters, name));
+  if (after !== undefined && before !== undefined) throw refuse(paging.before, `cannot be used with ${paging.after}`);
+  if (token !== undefined) {
+    const past = Number(/^row:(\d+)$/.exec(Buffer.from(String(token), 'base64url').toString())?.[1]);
+    if (Number.isNaN(past)) throw refuse(paging.token, 'must be a value from an earlier page');
+    return { limit, skip, past, backward: false };
+  }
+
+  const cursor = after ?? before;
+  if (cursor === undefined) return { limit, skip, backward: false };
+  const past = (records.find(String(cursor)) ?? records.graves.get(String(cursor)))?.seq;
+  if (past === undefined) throw records.missing(cursor, after === undefined ? paging.before : paging.after, true);
+  return { limit, skip, past, backward: before !== undefined };
+}
+
+/** `where` holds the equalities that an index can serve, and `matches` is the whole test. */
+function criteriaOf(
+  parameters: Fields,
+  { filters, paging = {}, parents = [] }: Behaviour,
+  records: Records,
+  scope: Scope,
+): { where: Fields; matches: (row: Row<Fields>) => boolean } {
+  const { session } = records;
+  const where: Fields = {};
+  const tests: ((row: Row<Fields>) => boolean)[] = [(row) => inScope(row, scope)];
+  const known = [
+    ...Object.values(paging),
+    ...parents.map(({ param }) => param),
+    session.service.definition.conventions.expand?.param,
+  ];
+
+  for (const [name, wanted] of Object.entries(parameters)) {
+    const filter = own(filters, name);
+    if (!filter) {
+      const used = known.some((other) => other === name || String(other).startsWith(`${name}[`));
+      if (!used) session.note(`The parameter ${name} had no effect.`);
+    } else if (wanted !== '' && wanted !== undefined) {
+      tests.push((row) => passes(row.value, filter, wanted));
+      if ((filter.test ?? 'equals') !== 'equals' || !isScalar(wanted)) continue;
+      if (!holdsList(records, filter.field)) put(where, filter.field, wanted);
+      checkReference(records, filter.field, name, String(wanted));
+    }
+  }
+  return { where, matches: (row) => tests.every((test) => test(row)) };
+}
+
+function holdsList(records: Records, field: string): boolean {
+  const schema = records.fieldSchema(field);
+  return schema !== undefined && itemSchema(schema, records.session.service.components) !== undefined;
+}
+
+/** A filter on a record that never existed is refused. One on a deleted record finds what it left behind. */
+function checkReference(records: Records, field: string, param: string, id: string): void {
+  const reference = own(records.resource.references, field);
+  if (!reference?.checked) return;
+  const targets = reference.resources.map((name) => records.session.collection(name));
+  if (!targets.some((target) => target.find(id) ?? target.graves.get(id))) throw targets[0]?.missing(id, param, true);
+}
+
+function tokenOf(row: Row): string {
+  return Buffer.from(`row:${row.seq}`).toString('base64url');
+}
+
+function nextUrl(
+  { origin, url }: Invocation,
+  paging: Paging,
+  window: Window,
+  last: Row<Fields>,
+  records: Records,
+): string {
+  const next = new URL(origin + url);
+  const { searchParams } = next;
+  const passed = window.skip + window.limit;
+  const byNumber = window.skip > 0 || (paging.page !== undefined && searchParams.has(paging.page));
+  if (paging.token && !byNumber) searchParams.set(paging.token, tokenOf(last));
+  else if (paging.after && !byNumber) searchParams.set(paging.after, String(records.idOf(last.value)));
+  else if (paging.page) searchParams.set(paging.page, String(Math.floor(passed / window.limit) + 1));
+  else if (paging.offset) searchParams.set(paging.offset, String(passed));
+  return next.href;
+}

@@ -1,0 +1,50 @@
+// How a resource's records are keyed and indexed in the store.
+import type { Resource } from '../definition.js';
+import { type Fields, own } from '../json.js';
+import type { Row } from '../store/table.js';
+
+/** The index term that every record has, which gives a whole list its order. */
+export const EVERY = '';
+
+export function tableName(service: string, resource: string): string {
+  return `${service}/${resource}`;
+}
+
+export function isScalar(value: unknown): value is string | number | boolean {
+  return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
+}
+
+export function fieldTerm(field: string, value: unknown): string {
+  return `${field}=${value}`;
+}
+
+export function parentTerm(parent: string, value: string): string {
+  return `/${parent}=${value}`;
+}
+
+export function termsOf({ id, indexes = [] }: Resource, record: Fields, parents: Row['parents']): string[] {
+  const terms = [EVERY];
+  for (const field of id?.scoped && !indexes.includes(id.field) ? [id.field, ...indexes] : indexes) {
+    const value = own(record, field);
+    if (isScalar(value)) terms.push(fieldTerm(field, value));
+  }
+  for (const [parent, value] of Object.entries(parents ?? {})) terms.push(parentTerm(parent, value));
+  return terms;
+}
+
+/** The values that a path's parents give to an operation. */
+export interface Scope {
+  /** Those that the record holds, by field. */
+  readonly fields: Readonly<Record<string, string>>;
+  /** Those that are kept beside it, by parent. */
+  readonly hidden: Readonly<Record<string, string>>;
+}
+
+export const NO_SCOPE: Scope = { fields: {}, hidden: {} };
+
+export function inScope(row: Row<Fields>, { fields, hidden }: Scope): boolean {
+  return (
+    Object.entries(fields).every(([field, value]) => String(own(row.value, field)) === value) &&
+    Object.entries(hidden).every(([parent, value]) => own(row.parents, parent) === value)
+  );
+}

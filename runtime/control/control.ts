@@ -1,0 +1,135 @@
+// The control API. `openapi.json`, beside this file, describes it.
+import { readFileSync } from 'node:fs';
+import { Malformed, type WireRequest, type WireResponse } from '../http/message.js';
+import { Router } from '../http/router.js';
+import { type Listener, listen } from '../http/server.js';
+import { InputError, messageOf } from '../input-error.js';
+import { type Fields, isFields } from '../json.js';
+import { suggest } from '../suggest.js';
+import type { Time } from '../time.js';
+import type { World } from '../world/world.js';
+
+/** Each world holds a port for each twin, and a process may have only so many open. */
+const MAX_WORLDS = 1000;
+const LOCAL_NAMES = new Set(['127.0.0.1', 'localhost', '[::1]']);
+
+class Refused {
+  constructor(
+    readonly status: number,
+    readonly message: string,
+  ) {}
+}
+
+interface Endpoint {
+  /** The keys that the request's body may have. */
+  readonly takes?: readonly string[];
+  run(id: string, body: Fields): unknown;
+}
+
+/** Serves the control API for `first`, as the world `default`, and for its forks. Closing it closes them all. */
+export async function serveControl(first: World, port: number): Promise<Listener> {
+  const worlds = new Map([['default', first]]);
+  const router = endpoints(worlds);
+  const listener = await listen(port, async (request) => {
+    try {
+      guard(request);
+      const found = router.find(request.method, request.url.split('?', 1)[0] ?? '');
+      if (!found) throw new Refused(404, `There is no ${request.method} ${request.url}. See /openapi.json.`);
+      return json(200, await found.target.run(found.params.id ?? '', bodyOf(request, found.target)));
+    } catch (thrown) {
+      if (thrown instanceof Refused) return json(thrown.status, { error: thrown.message });
+      if (thrown instanceof Malformed) return json(400, { error: `The URL cannot be read: ${thrown.reason}.` });
+      return json(thrown instanceof InputError ? 400 : 500, { error: messageOf(thrown).replace('\n  ', '. ') });
+    }
+  });
+  return {
+    url: listener.url,
+    close: async () => {
+      await Promise.all([listener, ...worlds.values()].map((open) => open.close()));
+    },
+  };
+}
+
+function endpoints(worlds: Map<string, World>): Router<Endpoint> {
+  let forks = 0;
+  const world = (id: string): World => {
+    const found = worlds.get(id);
+    if (!found) throw new Refused(404, `There is no world "${id}". GET /worlds lists them.`);
+    return found;
+  };
+  const summary = (id: string): Fields => ({ id, services: world(id).services, now: world(id).clock.now() });
+
+  const table: Record<string, Endpoint> = {
+    'GET /openapi.json': { run: () => JSON.parse(readFileSync(new URL('./openapi.json', import.meta.url), 'utf8')) },
+    'GET /worlds': { run: () => ({ worlds: [...worlds.keys()].map(summary) }) },
+    'GET /worlds/{id}': { run: summary },
+    'GET /worlds/{id}/state': { run: (id) => world(id).state() },
+    'GET /worlds/{id}/diff': { run: (id) => world(id).diff() },
+    'GET /worlds/{id}/journal': { run: (id) => world(id).journal() },
+    'POST /worlds/{id}/seed': { run: (id, body) => world(id).seed(body as never) },
+    'POST /worlds/{id}/reset': {
+      takes: ['now'],
+      run: (id, { now }) => {
+        world(id).reset({ now: (now ?? undefined) as Time | undefined });
+        return summary(id);
+      },
+    },
+    'POST /worlds/{id}/clock': {
+      takes: ['advance'],
+      run: async (id, { advance }) => {
+        await world(id).clock.advance(advance as string);
+        return summary(id);
+      },
+    },
+    'POST /worlds/{id}/fork': {
+      takes: [],
+      run: async (id) => {
+        if (worlds.size >= MAX_WORLDS)
+          throw new Refused(409, `A server holds at most ${MAX_WORLDS} worlds. Delete some.`);
+        const forkId = `fork-${++forks}`;
+        worlds.set(forkId, await world(id).fork());
+        return summary(forkId);
+      },
+    },
+    'DELETE /worlds/{id}': {
+      run: async (id) => {
+        const doomed = world(id);
+        worlds.delete(id);
+        await doomed.close();
+        return { id, deleted: true };
+      },
+    },
+  };
+
+  const router = new Router<Endpoint>();
+  for (const [route, endpoint] of Object.entries(table))
+    router.add(...(route.split(' ') as [string, string]), endpoint);
+  return router;
+}
+
+/** A web page can make a browser call loopback, under its own origin or under a name that it points here. */
+function guard({ headers: { host = '', origin } }: WireRequest): void {
+  if (!LOCAL_NAMES.has(host.toLowerCase().replace(/:\d+$/, ''))) {
+    throw new Refused(403, 'The control API answers only to 127.0.0.1 and localhost.');
+  }
+  if (origin !== undefined && origin !== `http://${host}`)
+    throw new Refused(403, 'The control API refuses other origins.');
+}
+
+function bodyOf(request: WireRequest, { takes }: Endpoint): Fields {
+  let body: unknown;
+  try {
+    body = JSON.parse(request.body?.toString() || '{}');
+  } catch (error) {
+    throw new Refused(400, `The body is not valid JSON: ${messageOf(error)}.`);
+  }
+  if (!isFields(body)) throw new Refused(400, 'The body must be a JSON object.');
+  const stray = takes && Object.keys(body).find((key) => !takes.includes(key));
+  if (takes && stray !== undefined)
+    throw new Refused(400, `The body has an unknown key "${stray}". ${suggest(stray, takes)}`);
+  return body;
+}
+
+function json(status: number, body: unknown): WireResponse {
+  return { status, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+}

@@ -1,0 +1,24 @@
+/** A request as it arrived, over a socket or in process. */
+export interface WireRequest {
+  readonly method: string;
+  /** The path with its query string. */
+  readonly url: string;
+  /** With lower-case names. */
+  readonly headers: Readonly<Record<string, string | undefined>>;
+  readonly body?: Buffer | string;
+}
+
+export interface WireResponse {
+  readonly status: number;
+  /** With lower-case names. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: Buffer | string;
+}
+
+export const MAX_BODY_BYTES = 32 * 1024 * 1024;
+export const MAX_NESTING = 64;
+
+/** Thrown by the parsers of a request's parts. The pipeline answers it with the vendor's 400. */
+export class Malformed {
+  constructor(readonly reason: string) {}
+}

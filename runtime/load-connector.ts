@@ -1,0 +1,87 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { Connector } from './connector.js';
+import { InputError, messageOf } from './input-error.js';
+import { isFields } from './json.js';
+import { suggest } from './suggest.js';
+
+export interface LoadedConnector {
+  readonly connector: Connector;
+  /** The name or folder that finds it again. */
+  readonly location: string;
+}
+
+const NAME = /^[A-Za-z][\w-]*$/;
+const SHIPPED = fileURLToPath(new URL('../connectors', import.meta.url));
+
+/**
+ * Finds a connector. A name is looked for in the project's `connectors` folder, then among those that ship with
+ * Twinsmith, and last as a folder. Anything else is a folder.
+ */
+export async function loadConnector(source: unknown): Promise<LoadedConnector> {
+  if (typeof source !== 'string') {
+    const connector = await withBase(checked(source, 'services'));
+    return { connector, location: connector.definition.name };
+  }
+
+  const shipped = NAME.test(source) ? entryOf(join(SHIPPED, source)) : undefined;
+  const local = NAME.test(source) && !(shipped && inOwnCheckout()) ? entryOf(resolve('connectors', source)) : undefined;
+  const entry = local ?? shipped ?? entryOf(resolve(source));
+  if (!entry) throw notFound(source);
+  const connector = entry === shipped ? await importShipped(entry) : await withBase(await importFresh(entry));
+  return { connector, location: local || shipped ? source : resolve(source) };
+}
+
+function entryOf(folder: string): string | undefined {
+  return ['index.ts', 'index.js'].map((file) => join(folder, file)).find((file) => existsSync(file));
+}
+
+/** There the project's `connectors` folder is the source of the shipped ones, and the compiled form starts faster. */
+function inOwnCheckout(): boolean {
+  return [resolve('dist', 'connectors'), resolve('connectors')].some(
+    (path) => existsSync(path) && realpathSync(path) === SHIPPED,
+  );
+}
+
+async function importShipped(entry: string): Promise<Connector> {
+  return checked((await import(pathToFileURL(entry).href)).default, entry);
+}
+
+/** Compiles TypeScript on the way in, so that a generated folder runs with nothing built or installed. */
+async function importFresh(entry: string): Promise<Connector> {
+  const { createJiti } = await import('jiti');
+  let exported: unknown;
+  try {
+    exported = await createJiti(import.meta.url).import(entry, { default: true });
+  } catch (error) {
+    const [problem] = messageOf(error).split('\nRequire stack');
+    throw new InputError(`the connector does not load: ${problem}`, entry, 'Correct the code, or generate it again.');
+  }
+  return checked(exported, entry);
+}
+
+/** Puts the rules of the connector that this one extends beneath its own. */
+async function withBase(connector: Connector): Promise<Connector> {
+  const name = connector.extends;
+  if (name === undefined) return connector;
+  const entry = NAME.test(name) ? entryOf(join(SHIPPED, name)) : undefined;
+  if (!entry) throw notFound(name);
+  const base = await importShipped(entry);
+  return { ...base, ...connector, handlers: [...(base.handlers ?? []), ...(connector.handlers ?? [])] };
+}
+
+function checked(value: unknown, where: string): Connector {
+  if (isFields(value) && isFields(value.definition) && isFields(value.definition.operations)) {
+    return value as unknown as Connector;
+  }
+  throw new InputError('this is not a connector', where, 'Make one with `gen connector NAME --spec FILE --out DIR`.');
+}
+
+function notFound(source: string): InputError {
+  const names = [SHIPPED, resolve('connectors')].flatMap((folder) => (existsSync(folder) ? readdirSync(folder) : []));
+  const fix = `To make one, run \`gen connector NAME --spec FILE --out DIR\` and name that folder.`;
+  return NAME.test(source)
+    ? new InputError('there is no connector of this name', source, `${suggest(source, new Set(names))} ${fix}`)
+    : new InputError('there is no connector in this folder', source, fix);
+}

@@ -1,0 +1,56 @@
+import type { Auth, AuthScheme } from '../definition.js';
+import type { WireRequest } from '../http/message.js';
+import { type Fields, own } from '../json.js';
+import type { Session } from '../session.js';
+
+const patterns = new WeakMap<Auth, RegExp>();
+
+/**
+ * Refuses a request without a good credential. Any well-formed one is good, unless the world lists `keys`.
+ * Returns the credential.
+ */
+export function authenticate(
+  session: Session,
+  request: WireRequest,
+  query: Fields,
+  keys: readonly string[] | undefined,
+): string | undefined {
+  const { auth } = session.service.definition;
+  if (auth.schemes.length === 0 && !keys) return undefined;
+
+  const offered = credentialsOf(auth.schemes, request, query);
+  if (offered.length === 0) throw session.refuse('missing_credential');
+  if (!patterns.has(auth)) patterns.set(auth, new RegExp(auth.pattern ?? '', 'u'));
+  const credential = offered.find((candidate) =>
+    keys ? keys.includes(candidate) : patterns.get(auth)?.test(candidate),
+  );
+  if (credential === undefined) throw session.refuse('invalid_credential');
+  return credential;
+}
+
+/** Specs often name one way to fill `Authorization` where the vendor takes several, so any is read. */
+function credentialsOf(schemes: readonly AuthScheme[], { headers }: WireRequest, query: Fields): string[] {
+  const found = (schemes.length > 0 ? schemes : [{ type: 'bearer' } as const]).flatMap((scheme): unknown[] => {
+    if (scheme.type === 'query') return [own(query, scheme.name)];
+    if (scheme.type === 'cookie') return [cookie(headers.cookie, scheme.name)];
+    const header = scheme.type === 'header' ? scheme.name.toLowerCase() : 'authorization';
+    return header === 'authorization' ? authorization(headers.authorization) : [own(headers, header)];
+  });
+  return found.filter((credential): credential is string => typeof credential === 'string' && credential !== '');
+}
+
+function authorization(header = ''): string[] {
+  const space = header.indexOf(' ');
+  if (space < 0) return /^(bearer|basic)$/i.test(header) ? [] : [header];
+  const value = header.slice(space + 1).trim();
+  if (header.slice(0, space).toLowerCase() !== 'basic') return [value];
+
+  // Some vendors put the key in the user name, and some in the password.
+  const [user = '', ...password] = Buffer.from(value, 'base64').toString().split(':');
+  return [user, password.join(':')];
+}
+
+function cookie(header: string | undefined, name: string): string | undefined {
+  const pair = header?.split(';').find((part) => part.trim().startsWith(`${name}=`));
+  return pair?.trim().slice(name.length + 1);
+}

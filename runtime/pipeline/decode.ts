@@ -1,0 +1,85 @@
+import type { BodyType } from '../definition.js';
+import { parseForm } from '../http/form.js';
+import { MAX_NESTING, Malformed, type WireRequest } from '../http/message.js';
+import { parseMultipart, Upload } from '../http/multipart.js';
+import { type Fields, isPlain, own, put } from '../json.js';
+import { schemaAt } from '../schema/schema.js';
+import type { Route, Service } from '../service.js';
+
+/** A request's parameters as they were sent, before the schema has typed them. */
+export interface Decoded {
+  readonly query: Fields;
+  readonly body: unknown;
+  /** The body's values are all text, as in a form. */
+  readonly textual: boolean;
+}
+
+export function decode(service: Service, route: Route, request: WireRequest, query: Fields): Decoded {
+  const { auth, conventions } = service.definition;
+  const type = typeOf(request, route.operation.bodyType);
+  if (type === 'json' && route.operation.bodyType === 'form' && conventions.strict) {
+    throw new Malformed('the body must be a form (application/x-www-form-urlencoded), not JSON');
+  }
+  const body = parseBody(request, type);
+  // A credential is no parameter, and must not reach the journal.
+  for (const scheme of auth.schemes) if (scheme.type === 'query') delete query[scheme.name];
+
+  const textual = type !== 'json';
+  if (!conventions.mergeParameters || !textual || !isPlain(body)) return { query, body, textual };
+
+  const sorted = { query: {}, body: {}, textual };
+  for (const [name, value] of [...Object.entries(query), ...Object.entries(body)]) {
+    const inQuery = !route.schemas.body || schemaAt(route.schemas.query, [name], service.components) !== undefined;
+    put(inQuery ? sorted.query : sorted.body, name, value);
+  }
+  return sorted;
+}
+
+/** The body's encoding, or undefined when there is no body. */
+function typeOf({ headers, body }: WireRequest, declared: BodyType | undefined): BodyType | undefined {
+  if (!body?.length) return undefined;
+  const media = (own(headers, 'content-type') ?? '').split(';', 1)[0]?.trim().toLowerCase() ?? '';
+  if (declared === 'binary') return 'binary';
+  if (media.endsWith('json')) return 'json';
+  if (media === 'multipart/form-data') return 'multipart';
+
+  // `curl -d` calls everything a form, and `fetch` calls every string plain text.
+  const unlabelled = ['', 'application/x-www-form-urlencoded', 'text/plain'].includes(media);
+  if (!unlabelled) return declared === undefined ? 'binary' : declared;
+  if (/^\s*[{[]/.test(typeof body === 'string' ? body : body.toString('latin1', 0, 64))) return 'json';
+  return declared === 'json' && media !== 'application/x-www-form-urlencoded' ? 'json' : 'form';
+}
+
+function parseBody({ headers, body = '' }: WireRequest, type: BodyType | undefined): unknown {
+  const contentType = own(headers, 'content-type') ?? 'application/octet-stream';
+  switch (type) {
+    case 'json':
+      return parseJson(body.toString());
+    case 'form':
+      return parseForm(body.toString());
+    case 'multipart':
+      return parseMultipart(Buffer.from(body), contentType);
+    case 'binary':
+      return new Upload(undefined, contentType, Buffer.from(body));
+    default:
+      return {};
+  }
+}
+
+function parseJson(text: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    // The parser's own message quotes the body, which may hold a secret.
+    throw new Malformed('the body is not valid JSON');
+  }
+  if (nestsDeeperThan(value, MAX_NESTING))
+    throw new Malformed(`the body is nested more than ${MAX_NESTING} levels deep`);
+  return value;
+}
+
+function nestsDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));
+}

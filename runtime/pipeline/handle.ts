@@ -1,0 +1,86 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { behave } from '../behaviour/behave.js';
+import { expansionsOf, present } from '../behaviour/expand.js';
+import type { Invocation } from '../behaviour/invocation.js';
+import type { Call, Handler } from '../connector.js';
+import type { WireRequest } from '../http/message.js';
+import type { Fields } from '../json.js';
+import { Reply } from '../reply.js';
+import { Session } from '../session.js';
+
+/** Runs an operation's handlers, outermost first, down to its inferred behaviour. */
+export function handle(invocation: Invocation, handlers: readonly Handler[], headers: WireRequest['headers']): Reply {
+  const { session, route } = invocation;
+  const expansions = expansionsOf(invocation);
+  const result = runHandlers(invocation, handlers, headers);
+  if (result instanceof Reply) return result;
+
+  const { response } = route.schemas;
+  const shaped = response && session.service.definition.conventions.expand;
+  return new Reply(route.operation.status ?? 200, shaped ? present(result, response, expansions, session) : result);
+}
+
+function runHandlers(invocation: Invocation, handlers: readonly Handler[], headers: WireRequest['headers']): unknown {
+  const handler = handlers.at(-1);
+  if (!handler) return behave(invocation);
+
+  let result: unknown;
+  try {
+    result = handler(new HandlerCall(invocation, handlers.slice(0, -1), headers));
+  } catch (thrown) {
+    if (thrown instanceof Returned) return thrown.reply;
+    throw thrown;
+  }
+  if (!(result instanceof Promise)) return result;
+  result.catch(() => {});
+  throw new Error(`the handler of ${invocation.route.id} is async, and handlers must be synchronous`);
+}
+
+/** Carries a reply that an inner handler returned past an outer one, which expects the operation's usual response. */
+class Returned {
+  constructor(readonly reply: Reply) {}
+}
+
+class HandlerCall extends Session implements Call {
+  readonly operation: string;
+  readonly path: Fields;
+  readonly query: Fields;
+  readonly body: Fields;
+  readonly origin: string;
+
+  constructor(
+    private readonly invocation: Invocation,
+    private readonly inner: readonly Handler[],
+    readonly headers: WireRequest['headers'],
+  ) {
+    super(invocation.session.setting);
+    this.operation = invocation.route.id;
+    this.path = invocation.path;
+    this.query = invocation.query;
+    this.body = invocation.body as Fields;
+    this.origin = invocation.origin;
+  }
+
+  next({ query = this.query, body = this.body }: { query?: Fields; body?: Fields } = {}): unknown {
+    const result = runHandlers({ ...this.invocation, query, body }, this.inner, this.headers);
+    if (result instanceof Reply) throw new Returned(result);
+    return result;
+  }
+
+  reply(status: number, body?: unknown, headers: Record<string, string> = {}): Reply {
+    return new Reply(status, body, checkedHeaders(status, headers));
+  }
+}
+
+/** Node would throw on these only when it writes the response, long after the transaction has committed. */
+function checkedHeaders(status: number, headers: Record<string, string>): Record<string, string> {
+  if (!Number.isInteger(status) || status < 200 || status > 599)
+    throw new Error(`${status} is not a final HTTP status`);
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+      return [name.toLowerCase(), value];
+    }),
+  );
+}

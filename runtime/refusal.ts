@@ -1,0 +1,60 @@
+import type { ErrorDetails } from './connector.js';
+import type { ErrorKind, ErrorSpec, Errors } from './definition.js';
+import { type Fields, isFields, own } from './json.js';
+import { Reply } from './reply.js';
+import { fill } from './template.js';
+
+const NEUTRAL: Record<ErrorKind, Required<Pick<ErrorSpec, 'status' | 'message'>>> = {
+  unknown_route: { status: 404, message: 'There is no operation {{method}} {{path}}.' },
+  missing_credential: { status: 401, message: 'This request needs a credential.' },
+  invalid_credential: { status: 401, message: 'This credential is not valid.' },
+  malformed_request: { status: 400, message: 'The request cannot be read: {{reason}}.' },
+  request_too_large: { status: 413, message: 'The request is too large: {{reason}}.' },
+  missing_parameter: { status: 400, message: '{{param}} is required.' },
+  unknown_parameter: { status: 400, message: '{{param}} is not a known parameter.' },
+  empty_parameter: { status: 400, message: '{{param}} cannot be empty.' },
+  invalid_integer: { status: 400, message: '{{param}} {{reason}}.' },
+  invalid_parameter: { status: 400, message: '{{param}} {{reason}}.' },
+  not_found: { status: 404, message: 'There is no {{noun}} {{id}}.' },
+  reference_not_found: { status: 400, message: '{{param}} names {{noun}} {{id}}, which does not exist.' },
+  already_exists: { status: 409, message: 'There already is a {{noun}} {{id}}.' },
+  forbidden_transition: { status: 400, message: 'Cannot {{verb}} {{noun}} {{id}}: it is {{state}}, not {{from}}.' },
+  not_expandable: { status: 400, message: '{{value}} cannot be expanded.' },
+  idempotency_conflict: { status: 409, message: 'The idempotency key {{key}} was used for another request.' },
+  internal: { status: 500, message: 'The twin failed: {{reason}}' },
+};
+
+/** One of the runtime's own refusals, in the vendor's shape. `code` names a declared error to word it with. */
+export function refusal(errors: Errors, kind: ErrorKind, values: Fields = {}, code?: string): Reply {
+  const declared = code === undefined ? undefined : { code, ...own(errors.codes, code) };
+  return errorReply(errors, { ...NEUTRAL[kind], ...errors.kinds[kind], ...declared }, { ...values, kind });
+}
+
+/** An error that a handler raises by its code. */
+export function declaredError(errors: Errors, code: string, details: ErrorDetails = {}): Reply {
+  const spec = { code, message: code.replaceAll('_', ' '), ...own(errors.codes, code) };
+  return errorReply(errors, spec, { param: details.param, kind: code }, details);
+}
+
+function errorReply(errors: Errors, spec: ErrorSpec, values: Fields, details: ErrorDetails = {}): Reply {
+  const status = details.status ?? spec.status ?? 400;
+  const code = spec.code || undefined;
+  const parts: Fields = {
+    status,
+    code,
+    kind: code ?? values.kind,
+    type: spec.type ?? errors.type,
+    param: values.param,
+    message: details.message ?? fill(spec.message, (name) => own(values, name)),
+  };
+  const body = fill(errors.envelope, (name) => own(parts, name));
+  if (details.extra) Object.assign(holderOf(body, parts.message) ?? {}, details.extra);
+  return new Reply(status, body);
+}
+
+function holderOf(node: unknown, message: unknown): Fields | undefined {
+  if (typeof node !== 'object' || node === null) return undefined;
+  const children = Object.values(node);
+  if (isFields(node) && children.includes(message)) return node;
+  return children.map((child) => holderOf(child, message)).find(Boolean);
+}

@@ -1,0 +1,109 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { termsOf } from '../behaviour/rows.js';
+import { readBytes } from '../files/read-text.js';
+import { InputError, messageOf } from '../input-error.js';
+import { deepFreeze, type Fields, own } from '../json.js';
+import type { Service } from '../service.js';
+import { type Counters, Store } from '../store/store.js';
+import type { Row } from '../store/table.js';
+import { type OpenOptions, type ServiceSource, servicesOf, setUp } from '../world/create.js';
+import type { JournalEntry } from '../world/journal.js';
+import { WorldState } from '../world/state.js';
+import { type Apis, World } from '../world/world.js';
+import { APPLICATION_ID, connect, type Layer, migrate, WORLD_FILE_VERSION, type WorldFile } from './database.js';
+
+export interface LoadOptions<Sources = readonly ServiceSource[]> extends OpenOptions {
+  /** Where to find the world's connectors, if not where they were when it was saved. It may add services. */
+  services?: Sources;
+}
+
+interface Contents {
+  readonly world: WorldFile['world'];
+  readonly services: readonly WorldFile['services'][];
+  readonly counters: Readonly<Record<Layer, Counters>>;
+  readonly rows: readonly { layer: Layer; table: string; key: string; row?: Omit<Row, 'key' | 'terms'> }[];
+  readonly journal: JournalEntry[];
+}
+
+/** Offsets in the header of a SQLite file. */
+const USER_VERSION_AT = 60;
+const APPLICATION_ID_AT = 68;
+
+export async function loadWorld<M extends Apis>(path: string, options: LoadOptions = {}): Promise<World<M>> {
+  const contents = await read(path);
+  const setup = await setUp(
+    contents.world.name,
+    options.services ?? contents.services.map(({ source }) => source),
+    options,
+  );
+  const services = servicesOf(setup);
+  const lacking = contents.services.find(({ name }) => !services.has(name));
+  if (lacking)
+    throw new InputError(`the world also holds "${lacking.name}"`, path, 'Name all of its services, or none.');
+
+  const baseline = new Store(contents.counters.baseline);
+  restore(baseline, 'baseline', contents, services);
+  const store = baseline.fork();
+  store.counters = contents.counters.current;
+  restore(store, 'current', contents, services);
+
+  const state = new WorldState(contents.world.seed, services, store, baseline);
+  state.journal = contents.journal;
+  return World.open(setup, state);
+}
+
+function restore(store: Store, layer: Layer, { rows }: Contents, services: ReadonlyMap<string, Service>): void {
+  for (const { table, key, row } of rows.filter((saved) => saved.layer === layer)) {
+    const [service = '', name = ''] = table.split('/');
+    const resource = own(services.get(service)?.definition.resources, name);
+    const terms = row && resource ? termsOf(resource, row.value as Fields, row.parents) : [];
+    store.write(table, key, row && { ...row, key, value: deepFreeze(row.value), terms });
+  }
+}
+
+/** Reads a copy, so that migrating an older file leaves the user's own as it was. */
+async function read(path: string): Promise<Contents> {
+  const bytes = readBytes(path);
+  checkHeader(bytes, path);
+  const folder = mkdtempSync(join(tmpdir(), 'twinsmith-'));
+  writeFileSync(join(folder, 'world.db'), bytes);
+  const db = connect(join(folder, 'world.db'));
+  try {
+    await migrate(db);
+    const counters = await db.selectFrom('counters').selectAll().execute();
+    const rows = await db.selectFrom('rows').selectAll().execute();
+    const journal = await db.selectFrom('journal').select('json').orderBy('number').execute();
+    return {
+      world: await db.selectFrom('world').selectAll().executeTakeFirstOrThrow(),
+      services: await db.selectFrom('services').selectAll().orderBy('position').execute(),
+      counters: Object.fromEntries(
+        counters.map(({ layer, json }) => [layer, JSON.parse(json)]),
+      ) as Contents['counters'],
+      rows: rows.map(({ layer, collection, key, json }) => ({
+        layer,
+        table: collection,
+        key: JSON.parse(key),
+        row: json === null ? undefined : JSON.parse(json),
+      })),
+      journal: journal.map(({ json }) => JSON.parse(json)),
+    };
+  } catch (error) {
+    throw new InputError(`the saved world is damaged (${messageOf(error)})`, path, 'Use another copy of the file.');
+  } finally {
+    await db.destroy();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function checkHeader(bytes: Buffer, path: string): void {
+  if (bytes.length < APPLICATION_ID_AT + 4 || bytes.readUInt32BE(APPLICATION_ID_AT) !== APPLICATION_ID) {
+    throw new InputError('this is not a saved world', path, 'Name a file that `world.save()` or `serve --save` wrote.');
+  }
+  const version = bytes.readUInt32BE(USER_VERSION_AT);
+  if (version > WORLD_FILE_VERSION) {
+    const problem = `this world has format version ${version}, and this Twinsmith reads up to ${WORLD_FILE_VERSION}`;
+    throw new InputError(problem, path, 'Upgrade Twinsmith.');
+  }
+}

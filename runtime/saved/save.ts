@@ -1,0 +1,76 @@
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Kysely } from 'kysely';
+import { temporarySibling } from '../files/write-atomic.js';
+import { InputError, messageOf } from '../input-error.js';
+import type { RowChange } from '../store/store.js';
+import type { WorldState } from '../world/state.js';
+import type { WorldSetup } from '../world/world.js';
+import { connect, type Layer, migrate, type WorldFile } from './database.js';
+
+const ROWS_PER_INSERT = 500;
+let saves = 0;
+
+/** Builds the file beside its place and then renames it, so that a failure leaves an earlier save whole. */
+export async function saveWorld(path: string, setup: WorldSetup, world: WorldState): Promise<void> {
+  const temporary = temporarySibling(`${path}.${saves++}`);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    const db = connect(temporary);
+    try {
+      await migrate(db);
+      await db.transaction().execute((transaction) => write(transaction, setup, world));
+      await db.destroy();
+      renameSync(temporary, path);
+    } finally {
+      await db.destroy();
+      rmSync(temporary, { force: true });
+    }
+  } catch (error) {
+    throw new InputError(`cannot save the world (${messageOf(error)})`, path, 'Check the folder and its free space.');
+  }
+}
+
+async function write(db: Kysely<WorldFile>, setup: WorldSetup, world: WorldState): Promise<void> {
+  const { store, baseline, journal, seed } = world;
+  const insert = async <Name extends keyof WorldFile>(table: Name, rows: WorldFile[Name][]): Promise<void> => {
+    for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
+      const batch = rows.slice(start, start + ROWS_PER_INSERT);
+      await db
+        .insertInto(table)
+        .values(batch as never)
+        .execute();
+    }
+  };
+
+  await insert('world', [{ name: setup.name, seed }]);
+  await insert(
+    'services',
+    setup.twins.map(({ service: { name, definition } }, position) => ({
+      position,
+      name,
+      source: setup.sources[name] ?? name,
+      api_version: definition.apiVersion,
+    })),
+  );
+  await insert('counters', [
+    { layer: 'baseline', json: JSON.stringify(baseline.counters) },
+    { layer: 'current', json: JSON.stringify(store.counters) },
+  ]);
+  await insert('rows', [...rowsOf('baseline', baseline.diff()), ...rowsOf('current', store.diff(baseline))]);
+  await insert(
+    'journal',
+    journal.map((entry) => ({ number: entry.number, json: JSON.stringify(entry) })),
+  );
+}
+
+/** Index terms are left out: they follow from the connector, which may have changed by the time of loading. */
+function rowsOf(layer: Layer, changes: readonly RowChange[]): WorldFile['rows'][] {
+  return changes.map(({ table, key, after }) => ({
+    layer,
+    collection: table,
+    // As JSON, since SQLite's text ends at a NUL and a client can put one in an id.
+    key: JSON.stringify(key),
+    json: after ? JSON.stringify({ ...after, key: undefined, terms: undefined }) : null,
+  }));
+}

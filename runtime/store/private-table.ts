@@ -1,0 +1,19 @@
+import type { PrivateTable } from '../connector.js';
+import { deepFreeze } from '../json.js';
+import type { Store } from './store.js';
+
+const NO_TERMS: readonly string[] = [];
+
+/** Private tables are told from a resource's by this first character, which no service's name has. */
+export const PRIVATE = '~';
+
+/** A table that no list, state or diff shows. `prefix` keeps tenants' keys apart. */
+export function privateTable<T>(store: Store, name: string, prefix = ''): PrivateTable<T> {
+  const table = PRIVATE + name;
+  return {
+    get: (key) => store.get<T>(table, prefix + key)?.value,
+    set: (key, value) =>
+      store.write(table, prefix + key, { key: prefix + key, seq: 0, value: deepFreeze(value), terms: NO_TERMS }),
+    delete: (key) => store.write(table, prefix + key, undefined),
+  };
+}

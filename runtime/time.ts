@@ -1,0 +1,65 @@
+import { InputError } from './input-error.js';
+
+/** Where a world's clock starts unless told otherwise. It is fixed so that the same requests give the same bytes. */
+export const DEFAULT_START = '2026-01-01T00:00:00Z';
+
+const LAST_SECOND = Date.UTC(9999, 11, 31) / 1000;
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+const UNIT_MONTHS: Record<string, number> = { mo: 1, y: 12 };
+const DURATION_PART = /(\d+(?:\.\d+)?)\s*(mo|[smhdwy])\s*/g;
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i;
+
+/** A date, an ISO 8601 time (UTC unless it names a zone), seconds since the epoch, or "now" for the real time. */
+export type Time = Date | string | number;
+
+export function isoTime(seconds: number): string {
+  return new Date(seconds * 1000).toISOString().replace('.000Z', 'Z');
+}
+
+/** Seconds since the epoch, or NaN when `text` is no ISO 8601 time. */
+export function parseIso(text: string): number {
+  const [, date, clock = '00:00', zone = 'Z'] = ISO_TIME.exec(text.trim()) ?? [];
+  const day = new Date(`${date}T00:00Z`);
+  // `Date` would turn 30 February into a day in March.
+  if (Number.isNaN(day.getTime()) || !day.toISOString().startsWith(`${date}`)) return Number.NaN;
+  return Date.parse(`${date}T${clock}${zone.toUpperCase()}`) / 1000;
+}
+
+export function toSeconds(time: unknown, where: string): number {
+  let seconds = Number.NaN;
+  if (time === 'now') seconds = Date.now() / 1000;
+  else if (time instanceof Date) seconds = time.getTime() / 1000;
+  else if (typeof time === 'number') seconds = time;
+  else if (typeof time === 'string') seconds = /^\d{9,}$/.test(time) ? Number(time) : parseIso(time);
+  if (seconds >= 0 && seconds <= LAST_SECOND) return Math.floor(seconds);
+  throw new InputError(
+    `${JSON.stringify(time)} is not a time between 1970 and 9999`,
+    where,
+    'Use ISO 8601, such as 2026-03-01T09:00:00Z, or seconds since 1970.',
+  );
+}
+
+/** The time that lies a duration such as "30d", "1mo" or "2h 30m" after `start`. A number is seconds. */
+export function timeAfter(start: number, duration: unknown, where: string): number {
+  const text = typeof duration === 'number' ? `${duration}s` : typeof duration === 'string' ? duration.trim() : '';
+  let end = text === '' || text.replace(DURATION_PART, '') !== '' ? Number.NaN : start;
+  for (const [, amount, unit = ''] of text.matchAll(DURATION_PART)) {
+    const months = UNIT_MONTHS[unit];
+    end = months ? addMonths(end, Number(amount) * months) : end + Number(amount) * (UNIT_SECONDS[unit] ?? 0);
+  }
+  if (end <= LAST_SECOND) return Math.floor(end);
+  throw new InputError(
+    `${JSON.stringify(duration)} is not a duration that ends before the year 10000`,
+    where,
+    'Use a number with s, m, h, d, w, mo or y, such as "30d". The clock only moves forward.',
+  );
+}
+
+/** Keeps the day of the month, or takes the last day of a shorter month. */
+function addMonths(seconds: number, months: number): number {
+  if (!Number.isInteger(months)) return Number.NaN;
+  const date = new Date(seconds * 1000);
+  const day = date.getUTCDate();
+  date.setUTCMonth(date.getUTCMonth() + months + 1, 0);
+  return date.setUTCDate(Math.min(day, date.getUTCDate())) / 1000;
+}

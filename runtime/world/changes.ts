@@ -1,0 +1,41 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Fields, own } from '../json.js';
+import type { Service } from '../service.js';
+import { PRIVATE } from '../store/private-table.js';
+import type { RowChange } from '../store/store.js';
+
+/** What happened to one record. */
+export interface Change<Service extends string = string, Resource extends string = string, T = Fields> {
+  readonly service: Service;
+  readonly resource: Resource;
+  /** For a singleton, the id of its parent, or an empty string. */
+  readonly id: string;
+  readonly kind: 'created' | 'updated' | 'deleted';
+  readonly before?: T;
+  readonly after?: T;
+  /** For an update, the top-level fields that differ. */
+  readonly fields?: readonly string[];
+}
+
+/** The changes that users can see: not those of private tables, nor of a record that was written back as it was. */
+export function changesOf(rows: readonly RowChange[], services: ReadonlyMap<string, Service>): Change[] {
+  const changes: Change[] = [];
+  for (const row of rows) {
+    if (row.table.startsWith(PRIVATE)) continue;
+    const slash = row.table.indexOf('/');
+    const service = row.table.slice(0, slash);
+    const resource = row.table.slice(slash + 1);
+    const before = row.before?.value as Fields | undefined;
+    const after = row.after?.value as Fields | undefined;
+    const rule = own(services.get(service)?.definition.resources, resource)?.id;
+    const id = rule ? String(own(after ?? before, rule.field)) : row.key;
+
+    if (!before) changes.push({ service, resource, id, kind: 'created', after });
+    else if (!after) changes.push({ service, resource, id, kind: 'deleted', before });
+    else {
+      const fields = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
+      if (fields.length > 0) changes.push({ service, resource, id, kind: 'updated', before, after, fields });
+    }
+  }
+  return changes;
+}

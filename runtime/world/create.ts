@@ -1,0 +1,84 @@
+import type { Connector } from '../connector.js';
+import { InputError } from '../input-error.js';
+import { isFields, own } from '../json.js';
+import { loadConnector } from '../load-connector.js';
+import { Service } from '../service.js';
+import { Store } from '../store/store.js';
+import { suggest } from '../suggest.js';
+import { DEFAULT_START, type Time, toSeconds } from '../time.js';
+import { WorldState } from './state.js';
+import { type Apis, type SeedData, World, type WorldSetup } from './world.js';
+
+/** A connector's name, the folder of a generated one, or the connector itself. */
+export type ServiceSource = string | Pick<Connector, 'definition'>;
+
+export interface OpenOptions {
+  /** The only credentials that work, by service. Without a list, any well-formed test credential does. */
+  keys?: Readonly<Record<string, readonly string[]>>;
+  /** The first twin's port, with the others after it. The default, 0, picks free ports. False opens none. */
+  port?: number | false;
+}
+
+export interface WorldOptions<M extends Apis, Sources = readonly ServiceSource[]> extends OpenOptions {
+  services: Sources;
+  /** The same seed and requests give the same bytes. Default 1. */
+  seed?: number;
+  /** Where the clock starts. Default: the start of 2026. It stands still until it is advanced. */
+  now?: Time;
+  /** Records to start with, or the path of a YAML or JSON file that holds them. */
+  data?: SeedData<M> | string;
+}
+
+const SEED_FILE_VERSION = 1;
+
+export async function createWorld<M extends Apis>(name: string, options: WorldOptions<M>): Promise<World<M>> {
+  const { seed = 1, now = DEFAULT_START, data } = options;
+  if (!Number.isSafeInteger(seed)) throw new InputError(`${seed} is not a whole number`, 'seed', 'Use one such as 1.');
+  const store = new Store({ now: toSeconds(now, 'now'), rows: 0, draws: 0, requests: 0 });
+
+  const setup = await setUp(name, options.services, options);
+  const world = await World.open<M>(setup, new WorldState(seed, servicesOf(setup), store));
+  try {
+    if (typeof data === 'string') await seedFromFile(world, data);
+    else if (data) world.seed(data);
+  } catch (error) {
+    await world.close();
+    throw error;
+  }
+  return world;
+}
+
+export async function setUp(name: string, from: readonly ServiceSource[], options: OpenOptions): Promise<WorldSetup> {
+  if (!Array.isArray(from) || from.length === 0) {
+    throw new InputError('a world needs a list of services', 'services', 'Name at least one. `gen list` shows them.');
+  }
+  const twins: WorldSetup['twins'][number][] = [];
+  const sources: Record<string, string> = {};
+  for (const source of from) {
+    const { connector, location } = await loadConnector(source);
+    const service = Service.of(connector);
+    if (own(sources, service.name))
+      throw new InputError(`"${service.name}" is there twice`, 'services', 'Name it once.');
+    sources[service.name] = location;
+    twins.push({ service, overrides: new Map(), keys: own(options.keys, service.name) });
+  }
+
+  const stray = Object.keys(options.keys ?? {}).find((service) => !own(sources, service));
+  if (stray) throw new InputError(`this world has no service "${stray}"`, 'keys', suggest(stray, Object.keys(sources)));
+  return { name, twins, sources, port: options.port ?? 0 };
+}
+
+export function servicesOf({ twins }: WorldSetup): Map<string, Service> {
+  return new Map(twins.map(({ service }) => [service.name, service]));
+}
+
+export async function seedFromFile<M extends Apis>(world: World<M>, path: string): Promise<void> {
+  const [{ readYamlFile }, { checkVersion }] = await Promise.all([
+    import('../files/yaml-file.js'),
+    import('../files/check-file.js'),
+  ]);
+  const file = readYamlFile(path);
+  checkVersion(file, SEED_FILE_VERSION);
+  const { version: _version, ...data } = isFields(file.value) ? file.value : {};
+  world.seed((isFields(file.value) ? data : file.value) as SeedData<M>, file.locate);
+}

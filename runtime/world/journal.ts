@@ -1,0 +1,27 @@
+import type { Risk, Tier } from '../definition.js';
+import type { Change } from './changes.js';
+
+/** One request, with its answer and what it changed. It holds no headers, so no credential. */
+export interface JournalEntry {
+  /** The request's place among all that the world and its ancestors have had, from 1. */
+  readonly number: number;
+  /** The world's time, in seconds since the epoch. */
+  readonly time: number;
+  readonly service: string;
+  readonly method: string;
+  readonly path: string;
+  /** These three are absent for an unknown route. */
+  readonly operation?: string;
+  readonly tier?: Tier;
+  readonly risk?: Risk;
+  /** Typed when the request was valid, else as they were sent. Absent when it was refused before they were read. */
+  readonly query?: unknown;
+  readonly body?: unknown;
+  readonly status: number;
+  readonly response?: unknown;
+  readonly changes: readonly Change[];
+  /** The answer was the stored one of an idempotency key. */
+  readonly replayed?: true;
+  /** Remarks, such as a valid parameter that had no effect. */
+  readonly notes: readonly string[];
+}

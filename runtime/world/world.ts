@@ -1,0 +1,210 @@
+import { tableName } from '../behaviour/rows.js';
+import type { Api, Draft, Handler, UntypedApi } from '../connector.js';
+import type { Definition } from '../definition.js';
+import type { WireRequest, WireResponse } from '../http/message.js';
+import { type Listener, listen } from '../http/server.js';
+import { InputError } from '../input-error.js';
+import { serve, type Twin } from '../pipeline/pipeline.js';
+import { suggest } from '../suggest.js';
+import { type Time, timeAfter, toSeconds } from '../time.js';
+import { type Change, changesOf } from './changes.js';
+import type { JournalEntry } from './journal.js';
+import { type Locate, seedWorld } from './seed.js';
+import { WorldState } from './state.js';
+
+/** The types of a world's services, by name. */
+export type Apis = Record<string, Api>;
+type Untyped = Record<string, UntypedApi>;
+type RecordsOf<M extends Apis, S extends keyof M> = M[S]['records'];
+
+/** Every record, by service and resource, oldest first. */
+export type State<M extends Apis> = { [S in keyof M]: { [R in keyof RecordsOf<M, S>]: RecordsOf<M, S>[R][] } };
+
+/** Records to start with. What is left out gets the vendor's default. */
+export type SeedData<M extends Apis> = {
+  [S in keyof M]?: {
+    [R in keyof RecordsOf<M, S>]?: readonly (Draft<RecordsOf<M, S>[R]> & {
+      _parents?: Record<string, string | number>;
+    })[];
+  };
+};
+
+export type ChangeIn<M extends Apis> = {
+  [S in keyof M & string]: {
+    [R in keyof RecordsOf<M, S> & string]: Change<S, R, RecordsOf<M, S>[R]>;
+  }[keyof RecordsOf<M, S> & string];
+}[keyof M & string];
+
+export interface Clock {
+  now(): Date;
+  /** Moves time forward by a duration such as "30d", "1mo" or "2h 30m", or by a number of seconds. */
+  advance(duration: string | number): Promise<Date>;
+}
+
+/** What a world is made from, besides its state. */
+export interface WorldSetup {
+  readonly name: string;
+  readonly twins: readonly Omit<Twin, 'origin'>[];
+  /** Where each service was loaded from, so that a saved world can find it again. */
+  readonly sources: Readonly<Record<string, string>>;
+  /** The first twin's port, with the others after it. 0 picks free ports, and false opens none. */
+  readonly port: number | false;
+}
+
+/** Twins that share one clock, seed and journal. */
+export class World<M extends Apis = Untyped> {
+  readonly name: string;
+  private readonly twins = new Map<string, Twin>();
+  private listeners: Listener[] = [];
+
+  static async open<M extends Apis>(setup: WorldSetup, shared: WorldState): Promise<World<M>> {
+    const world = new World<M>(setup, shared);
+    try {
+      if (setup.port !== false) await world.listen(setup.port);
+    } catch (error) {
+      await world.close();
+      throw error;
+    }
+    return world;
+  }
+
+  private constructor(
+    private readonly setup: WorldSetup,
+    private readonly shared: WorldState,
+  ) {
+    this.name = setup.name;
+    for (const twin of setup.twins) {
+      const { name, definition } = twin.service;
+      const origin = `https://${definition.hosts[0] ?? `${name}.invalid`}`;
+      this.twins.set(name, { ...twin, overrides: new Map(twin.overrides), origin });
+    }
+  }
+
+  /** The base URL of each twin. */
+  get services(): { [S in keyof M]: string } {
+    return this.byService((twin) => twin.origin);
+  }
+
+  readonly clock: Clock = {
+    now: () => new Date(this.shared.store.counters.now * 1000),
+    advance: async (duration) => {
+      const { counters } = this.shared.store;
+      counters.now = timeAfter(counters.now, duration, 'advance');
+      return this.clock.now();
+    },
+  };
+
+  /** What a twin knows of its service: operations, resources, machines and errors. */
+  definition(service: keyof M & string): Definition {
+    return this.twin(service).service.definition;
+  }
+
+  state(): State<M> {
+    return this.byService(({ service }) =>
+      Object.fromEntries(
+        Object.keys(service.definition.resources).map((resource) => [
+          resource,
+          this.shared.store.all(tableName(service.name, resource)).map(({ value }) => value),
+        ]),
+      ),
+    );
+  }
+
+  /** How the records differ from those that the world started with, in the order in which they were created. */
+  diff(): ChangeIn<M>[] {
+    const { store, baseline, services } = this.shared;
+    const rows = store
+      .diff(baseline)
+      .sort((a, b) => ((a.after ?? a.before)?.seq ?? 0) - ((b.after ?? b.before)?.seq ?? 0));
+    return changesOf(rows, services) as ChangeIn<M>[];
+  }
+
+  /** The requests since the world started or was reset. */
+  journal(): JournalEntry[] {
+    return [...this.shared.journal];
+  }
+
+  /** Adds records to the state that the world starts from: a diff does not show them, and a reset keeps them. */
+  seed<const Data extends SeedData<M>>(
+    data: Data,
+    locate: Locate = (path) => ['seed data', ...path].join('.'),
+  ): { [S in keyof Data & keyof M]: Pick<State<M>[S], keyof Data[S] & keyof State<M>[S]> } {
+    return seedWorld(this.shared, data, locate) as never;
+  }
+
+  /**
+   * Puts a handler in front of one operation, named by its id or as "METHOD /path". Later forks inherit it.
+   * Returns a function that takes it away again.
+   */
+  override<S extends keyof M & string, Id extends keyof M[S]['operations'] & string>(
+    service: S,
+    operation: Id,
+    handler: Handler<M[S], M[S]['operations'][Id]>,
+  ): () => void;
+  override<S extends keyof M & string>(service: S, route: `${string} /${string}`, handler: Handler<M[S]>): () => void;
+  override(name: string, operation: string, typed: (call: never) => unknown): () => void {
+    const { service, overrides } = this.twin(name);
+    const id = service.operationId(operation);
+    const handler = typed as Handler;
+    overrides.set(id, [...(overrides.get(id) ?? []), handler]);
+    return () => {
+      const rest = overrides.get(id)?.filter((other) => other !== handler) ?? [];
+      if (rest.length > 0) overrides.set(id, rest);
+      else overrides.delete(id);
+    };
+  }
+
+  /** Sends a request to a twin without a socket. Header names must be in lower case. */
+  request(service: keyof M & string, request: WireRequest): WireResponse {
+    return serve(this.shared, this.twin(service), request);
+  }
+
+  /** Returns to the records, ids and time that the world started with, and empties the journal. */
+  reset({ now }: { now?: Time } = {}): void {
+    const store = this.shared.baseline.fork();
+    if (now !== undefined) store.counters.now = toSeconds(now, 'now');
+    this.shared.store = store;
+    this.shared.journal = [];
+  }
+
+  /** A world that starts from this one as it is now, on ports of its own. Neither sees the other's later changes. */
+  fork(name = this.name): Promise<World<M>> {
+    const { seed, services, store } = this.shared;
+    const setup = { ...this.setup, name, twins: [...this.twins.values()], port: this.setup.port !== false && 0 };
+    return World.open(setup, new WorldState(seed, services, store.fork()));
+  }
+
+  /** Writes the world to a SQLite file, which `loadWorld` opens. Overrides and keys are not saved. */
+  async save(path: string): Promise<void> {
+    const { seed, services, store, baseline, journal } = this.shared;
+    // Requests may arrive while the file is written.
+    const snapshot = new WorldState(seed, services, store.fork(), baseline.fork());
+    snapshot.journal = [...journal];
+    const { saveWorld } = await import('../saved/save.js');
+    await saveWorld(path, this.setup, snapshot);
+  }
+
+  async close(): Promise<void> {
+    const listeners = this.listeners;
+    this.listeners = [];
+    await Promise.all(listeners.map((listener) => listener.close()));
+  }
+
+  private async listen(firstPort: number): Promise<void> {
+    for (const [index, twin] of [...this.twins.values()].entries()) {
+      const listener = await listen(firstPort && firstPort + index, (request) => serve(this.shared, twin, request));
+      this.listeners.push(listener);
+      twin.origin = listener.url;
+    }
+  }
+
+  private twin(name: string): Twin {
+    const twin = this.twins.get(name);
+    if (twin) return twin;
+    throw new InputError(`there is no service "${name}"`, `world "${this.name}"`, suggest(name, this.twins.keys()));
+  }
+
+  private byService<T>(value: (twin: Twin) => unknown): T {
+    return Object.fromEntries([...this.twins].map(([name, twin]) => [name, value(twin)])) as T;
+  }
+}
