@@ -1,8 +1,9 @@
 import type { Connector } from '../runtime/connector.js';
+import type { Definition } from '../runtime/definition.js';
 import { own } from '../runtime/json.js';
 import { loadConnector } from '../runtime/load-connector.js';
 import { isSkeleton } from '../runtime/tier.js';
-import type { HandWritten } from './emit/handlers/scan.js';
+import type { FoundGroup, HandWritten } from './emit/handlers/scan.js';
 import { findSourceFiles } from './emit/handlers/source-files.js';
 import type { Layout } from './layout.js';
 import type { Blueprint, Warning } from './model.js';
@@ -18,17 +19,26 @@ export interface Rules {
 /** @param base The connector that a new `index.ts` would extend. An existing one says so itself. */
 export async function readRules({ definition }: Blueprint, layout: Layout, base?: string): Promise<Rules> {
   const handWritten = await readHandWritten(layout, new Set(Object.keys(definition.operations)));
-  const handlers = handWritten.groups.flatMap((group) => group.handlers);
   const extended = handWritten.connector ? handWritten.extends : base;
   const inherited = rulesOf((await loadConnector({ definition, extends: extended })).connector);
-  const written = handlers.filter(({ skeleton }) => !skeleton).map(({ operation }) => operation);
-  const warnings = handlers
-    .filter(({ operation }) => !own(definition.operations, operation))
+  const written = handWritten.groups
+    .flatMap((group) => (group.loaded ? group.handlers : []))
+    .flatMap(({ operation, skeleton }) => (skeleton ? [] : [operation]));
+  const warnings = handWritten.groups.flatMap((group) => warningsAbout(group, definition));
+  return { handWritten, withRules: new Set([...inherited, ...written]), warnings };
+}
+
+function warningsAbout({ handlers, loaded }: FoundGroup, { operations }: Definition): Warning[] {
+  if (!loaded) {
+    const message = 'index.ts does not import this file, so its handlers never run';
+    return handlers.slice(0, 1).map(({ where }) => ({ where, message }));
+  }
+  return handlers
+    .filter(({ operation }) => !own(operations, operation))
     .map(({ operation, where }) => ({
       where,
       message: `the spec has no operation "${operation}": rename or remove its handler`,
     }));
-  return { handWritten, withRules: new Set([...inherited, ...written]), warnings };
 }
 
 /** The operations of a loaded connector with a handler that is more than a skeleton. */

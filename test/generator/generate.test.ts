@@ -185,9 +185,15 @@ describe('hand-written code', () => {
         export const reads = (): Handlers => ({ 'GetOrder': (call) => call.next(), ListOrders: () => [] });`,
       'out/handlers/labels.ts': "export const labels = { CreateOrder: 'not a handler' };",
     });
-    const { tiers } = await generate(folder);
+    const { tiers, warnings } = await generate(folder);
     expect(await handledIn(folder)).toEqual(['CreateOrder', 'DeleteOrder']);
-    expect(tiers.modelled).toBe(1);
+    expect(tiers.modelled).toBe(0);
+    expect(warnings.map(({ message }) => message)).toEqual([expect.stringContaining('does not import this file')]);
+
+    const index = read(folder, 'out/index.ts').replace('[orders]', '[orders, reads()]');
+    writeFiles(folder, { 'out/index.ts': `import { reads } from './handlers/deep/reads.js';\n${index}` });
+    expect(await generate(folder)).toMatchObject({ tiers: { modelled: 1 }, warnings: [] });
+    expect(await handledIn(folder)).toEqual(ORDER_OPERATIONS);
     expect(compile(folder)).toEqual([]);
   });
 
@@ -198,10 +204,10 @@ describe('hand-written code', () => {
     expect(changesOf(await plan(folder))).toEqual([]);
   });
 
-  test('a lost index is written again with every group', async () => {
+  test.each(['out/index.ts', 'out/handlers/orders.ts'])('a lost %s is written again as it was', async (path) => {
     const folder = await generated();
     const before = snapshot(folder);
-    rmSync(join(folder, 'out/index.ts'));
+    rmSync(join(folder, path));
     await generate(folder);
     expect(snapshot(folder)).toEqual(before);
   });

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, parse as parsePath, relative, resolve } from 'node:path';
+import type { ObjectLiteralExpression } from 'typescript';
 import type { Blueprint } from '../../model.js';
 import { atom, list } from '../doc.js';
 import { quote } from '../literal.js';
@@ -7,6 +8,7 @@ import { byText, camelCase, claim, kebabCase, pascalCase } from '../names.js';
 import { groupOperations, type OperationGroup } from '../operation-groups.js';
 import { render } from '../render.js';
 import { applyInsertions } from './apply-insertions.js';
+import { importsIn, moduleOf } from './imports.js';
 import { appendLines, type GroupImport, type Insertion, registerGroups } from './insertions.js';
 import type { ConnectorFiles, FoundGroup, HandWritten } from './scan.js';
 import { identifiersIn } from './syntax.js';
@@ -63,14 +65,18 @@ export function scaffold(
     }
   }
 
-  if (!existing.connector) {
-    files.set(target.indexFile, indexFile([...exportsOf(existing), ...added], target, base));
-  } else if (added.length > 0) {
-    const taken = identifiersIn(existing.connector.getSourceFile());
-    insertions.push(...registerGroups(existing.connector, importsOf(added, target, taken)));
-  }
+  if (existing.connector) insertions.push(...register(added, existing.connector, target));
+  else files.set(target.indexFile, indexFile([...exportsOf(existing), ...added], target, base));
   for (const [file, text] of applyInsertions(insertions)) files.set(resolve(file.fileName), text);
   return files;
+}
+
+/** The index may still import a file that was deleted and is now written again. */
+function register(added: Export[], connector: ObjectLiteralExpression, target: ScaffoldTarget): Insertion[] {
+  const index = connector.getSourceFile();
+  const imported = importsIn(index);
+  const unknown = added.filter(({ path }) => !imported.includes(moduleOf(path)));
+  return unknown.length > 0 ? registerGroups(connector, importsOf(unknown, target, identifiersIn(index))) : [];
 }
 
 function variableFor(stem: string): string {

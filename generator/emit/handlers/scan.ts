@@ -2,6 +2,7 @@ import type { Node, ObjectLiteralExpression, SourceFile } from 'typescript';
 import { InputError } from '../../../runtime/input-error.js';
 import { isSkeleton } from '../../../runtime/tier.js';
 import { ts } from '../typescript.js';
+import { reachedFrom } from './imports.js';
 import { findSourceFiles, readExactly } from './source-files.js';
 import { declarationOf, follow, isWrapper, locate, nameOf, parse, valueOfMember } from './syntax.js';
 
@@ -17,6 +18,8 @@ export interface FoundGroup {
   /** The top-level variable that holds it. */
   name?: string;
   exported: boolean;
+  /** False when `index.ts` does not load its file, so that its handlers never run. */
+  loaded: boolean;
   handlers: FoundHandler[];
 }
 
@@ -39,8 +42,9 @@ export function scanConnector(files: ConnectorFiles, operations: ReadonlySet<str
   const index = sources.find((source) => source.fileName === files.indexFile.replaceAll('\\', '/'));
   const connector = index && connectorIn(index);
   const base = connector && propertyOf(connector, 'extends');
+  const loaded = index ? reachedFrom(index, sources) : new Set(sources);
   return {
-    groups: sources.flatMap((source) => groupsIn(source, operations)),
+    groups: sources.flatMap((source) => groupsIn(source, operations, loaded.has(source))),
     connector,
     extends: base && ts.isStringLiteralLike(base) ? base.text : undefined,
   };
@@ -62,12 +66,12 @@ function connectorIn(file: SourceFile): ObjectLiteralExpression {
   );
 }
 
-function groupsIn(file: SourceFile, operations: ReadonlySet<string>): FoundGroup[] {
+function groupsIn(file: SourceFile, operations: ReadonlySet<string>, loaded: boolean): FoundGroup[] {
   const groups: FoundGroup[] = [];
   const visit = (node: Node): void => {
     if (ts.isObjectLiteralExpression(node)) {
       const handlers = handlersIn(node, operations);
-      if (handlers) groups.push({ node, handlers, ...variableOf(node) });
+      if (handlers) groups.push({ node, handlers, loaded, ...variableOf(node) });
     }
     node.forEachChild(visit);
   };
