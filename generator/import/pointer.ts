@@ -2,7 +2,7 @@
 import { isFields, own } from '../../runtime/json.js';
 
 export function childPointer(pointer: string, key: string | number): string {
-  const plain = typeof key === 'number' || !/[~/]/.test(key);
+  const plain = typeof key === 'number' || !(key.includes('/') || key.includes('~'));
   return `${pointer}/${plain ? key : key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }
 

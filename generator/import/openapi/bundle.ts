@@ -2,12 +2,13 @@ import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import SwaggerParser from '@apidevtools/swagger-parser';
 import { readBytes } from '../../../runtime/files/read-text.js';
 import { InputError, messageOf } from '../../../runtime/input-error.js';
-import { type Fields, isFields } from '../../../runtime/json.js';
+import { type Fields, isFields, valueAt } from '../../../runtime/json.js';
 import { type SourceFile, SPEC_EXTENSION } from '../../source/source.js';
 import { Document } from '../document.js';
 import type { Warn } from '../importer.js';
 import { parseData } from '../parse-data.js';
 import { percentDecoded } from '../pointer.js';
+import { isScalar } from '../schema/repair-values.js';
 import { findReferences } from './find-references.js';
 import { isSwagger } from './version.js';
 
@@ -26,8 +27,10 @@ export async function bundle(file: SourceFile, root: Fields, warn: Warn): Promis
   const others = documents.slice(1);
   // A whole file is bundled at its shortest reference. With a place of its own, its schemas keep their names.
   const mounts = others.map((_other, index) => ({ $ref: aliasOf(index + 1) }));
+  // The bundler refuses a version that it does not know, and any version that is a number.
   const version = isSwagger(root) ? { swagger: '2.0' } : { openapi: '3.1.0' };
-  const info = isFields(root.info) ? { ...root.info, version: `${root.info.version ?? ''}` } : undefined;
+  const apiVersion = valueAt(root, ['info', 'version']);
+  const info = { version: isScalar(apiVersion) ? String(apiVersion) : '' };
   const start = { [MOUNT]: mounts, paths: {}, ...root, ...version, info };
 
   const read = ({ url }: { url: string }): string => {

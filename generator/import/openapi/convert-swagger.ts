@@ -1,6 +1,6 @@
 import converter from 'swagger2openapi';
 import { InputError, messageOf } from '../../../runtime/input-error.js';
-import { type Fields, isFields, put } from '../../../runtime/json.js';
+import { type Fields, isFields, own, put } from '../../../runtime/json.js';
 import { child, children, type Document, type Node } from '../document.js';
 import { isScalar } from '../schema/repair-values.js';
 import { endpointsOf } from './endpoints.js';
@@ -14,9 +14,8 @@ const SHELVED = 'x-shelved';
 export async function convertSwagger(document: Document): Promise<Node> {
   const shelf: unknown[] = [];
   const shelve = (schema: unknown): Fields => ({ [SHELVED]: shelf.push(schema) - 1 });
-  const outline = JSON.parse(JSON.stringify(outlineOf(document, shelve)), (key, value) =>
-    key === '$ref' || key.startsWith('x-ms-') ? undefined : value,
-  );
+  // The copy drops the keys that hold nothing, and gives the converter data that it may change.
+  const outline = JSON.parse(JSON.stringify(outlineOf(document, shelve)));
   try {
     const { openapi } = await converter.convertObj(outline, { patch: true, warnOnly: true, resolveInternal: true });
     const restore = (_key: string, value: unknown): unknown =>
@@ -30,38 +29,66 @@ export async function convertSwagger(document: Document): Promise<Node> {
 
 type Shelve = (schema: unknown) => Fields;
 
+/** The converter prints a stack trace for a value of the wrong type, so only well-typed ones are passed on. */
 function outlineOf(document: Document, shelve: Shelve): Fields {
   const root = document.follow(document.root);
   const paths: Record<string, Fields> = {};
   for (const { path, method, item, operation } of endpointsOf(document, root)) {
-    const { operationId, summary, description, deprecated, security, consumes, produces } = operation.value;
+    const { operationId, summary, description, deprecated } = operation.value;
     const outline = {
-      ...{ operationId, summary, description, deprecated, security, consumes, produces },
+      ...{ operationId: asText(operationId), summary, description, deprecated },
+      ...inheritedSettings(operation),
       parameters: parametersOf([item, operation], document, shelve),
       responses: responsesOf(operation, document, shelve),
     };
-    put(paths, path, { ...paths[path], [method.toLowerCase()]: outline });
+    put(paths, path, { ...own(paths, path), [method.toLowerCase()]: outline });
   }
-  const { host, basePath, consumes, produces, security } = root.value;
   const schemes = children(document.follow(child(root, 'securityDefinitions')));
-  const securityDefinitions = Object.fromEntries(schemes.map(([name, node]) => [name, document.follow(node).value]));
-  const info = { title: '', version: String(child(child(root, 'info'), 'version').value ?? '') };
-  return { swagger: '2.0', info, host, basePath, consumes, produces, security, securityDefinitions, paths };
+  return {
+    swagger: '2.0',
+    info: { title: '', version: asText(child(child(root, 'info'), 'version').value) ?? '' },
+    host: asText(root.value.host),
+    basePath: asText(root.value.basePath),
+    ...inheritedSettings(root),
+    securityDefinitions: Object.fromEntries(
+      schemes.map(([name, node]) => [name, scalarsOf(document.follow(node).value)]),
+    ),
+    paths,
+  };
+}
+
+function inheritedSettings({ value: { consumes, produces, security } }: Node<Fields>): Fields {
+  const mediaTypes = (value: unknown): string[] | undefined =>
+    value == null ? undefined : [value].flat().filter((item) => typeof item === 'string');
+  return {
+    consumes: mediaTypes(consumes),
+    produces: mediaTypes(produces),
+    security: Array.isArray(security) ? security.filter(isFields) : undefined,
+  };
 }
 
 function parametersOf(owners: readonly Node[], document: Document, shelve: Shelve): Fields[] {
   const parameters = new Map<string, Fields>();
   for (const [, node] of owners.flatMap((owner) => children(child(owner, 'parameters')))) {
     const { value } = document.follow(node);
-    const name = isScalar(value.name) ? String(value.name) : '';
-    parameters.set(value.in === 'body' ? 'body' : `${value.in} ${name}`, {
-      ...value,
-      name,
+    const name = asText(value.name) ?? '';
+    const place = asText(value.in);
+    parameters.set(place === 'body' ? place : `${place} ${name}`, {
+      ...scalarsOf(value),
+      ...{ name, in: place, enum: value.enum, default: value.default },
       schema: value.schema === undefined ? undefined : shelve(value.schema),
       items: value.items === undefined ? undefined : shelve(value.items),
     });
   }
   return [...parameters.values()];
+}
+
+function asText(value: unknown): string | undefined {
+  return isScalar(value) ? String(value) : undefined;
+}
+
+function scalarsOf(value: Fields): Fields {
+  return Object.fromEntries(Object.entries(value).filter(([key, item]) => isScalar(item) && !key.startsWith('x-')));
 }
 
 function responsesOf(operation: Node, document: Document, shelve: Shelve): Fields {

@@ -45,8 +45,11 @@ async function specsIn({ from, isFolder, files }: LoadedSource, warn: Warn): Pro
 
 async function importSpec({ file, root }: Spec, warn: Warn): Promise<Part> {
   let document = new Document(file.name, root, warn);
-  if (findReferences(document).some(({ ref }) => !ref.startsWith('#'))) {
+  const references = findReferences(document);
+  if (references.some(({ ref }) => !ref.startsWith('#'))) {
     document = await (await import('./bundle.js')).bundle(file, root, warn);
+  } else {
+    for (const { ref, pointer } of references) document.target(ref, pointer);
   }
   if (isSwagger(root)) {
     const { convertSwagger } = await import('./convert-swagger.js');

@@ -108,8 +108,9 @@ export function withSeparator(
   separator: string | undefined,
   components: Record<string, Schema>,
 ): Schema {
+  if (separator === undefined) return schema;
   const variants = variantsOf(schema, components);
-  if (separator === undefined || !variants.some(({ type }) => type === 'array')) return schema;
+  if (!variants.some(({ type }) => type === 'array')) return schema;
   const copies = structuredClone(variants).map((copy) => (copy.type === 'array' ? { ...copy, separator } : copy));
   if (schema.type) return copies[0] ?? schema;
   const { $ref: _ref, anyOf: _anyOf, ...notes } = schema;

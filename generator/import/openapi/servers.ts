@@ -17,7 +17,7 @@ export function readServers(owners: readonly Node[], document: Document): Server
   const listed = owners.map((owner) => children(child(owner, 'servers'))).find((servers) => servers.length > 0) ?? [];
   const addresses = listed.map(([, server]) => {
     const url = withDefaults(document.follow(server));
-    return ADDRESS.exec(STARTS_WITH_HOST.test(url) ? `//${url}` : url) ?? [];
+    return ADDRESS.exec(!url.includes('://') && STARTS_WITH_HOST.test(url) ? `//${url}` : url) ?? [];
   });
   const hosts = addresses.map(([, host = '']) => host.toLowerCase().replace(/:[^:]*$/, ''));
   const segments = (addresses[0]?.[2] ?? '').split('/').filter((segment) => !/^\.{0,2}$/.test(segment));

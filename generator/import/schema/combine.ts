@@ -10,21 +10,21 @@ export interface Combined {
   limits: Limits;
   items: Draft[];
   properties?: Map<string, Draft[]>;
-  required: Set<string>;
+  required: readonly string[];
   additionalProperties: Draft[] | false;
 }
 
 type Report = (message: string) => void;
 
 export function combine(drafts: readonly Draft[], pointer: string, warn: Report): Combined {
-  const combined: Combined = { limits: {}, items: [], required: new Set(), additionalProperties: [] };
+  const combined: Combined = { limits: {}, items: [], required: [], additionalProperties: [] };
   for (const draft of drafts) {
     if (draft.types) combined.types = narrowed(combined.types, draft.types, commonTypes, 'type', warn);
     if (draft.enum) combined.enum = narrowed(combined.enum, draft.enum, commonValues, 'value', warn);
     if (draft.limits) combined.limits = tightest(combined.limits, draft.limits);
     if (draft.items) combined.items.push(draft.items);
     if (draft.properties) combined.properties = withProperties(combined.properties ?? new Map(), draft.properties);
-    for (const name of draft.required ?? []) combined.required.add(name);
+    if (draft.required) combined.required = [...new Set([...combined.required, ...draft.required])];
     if (draft.additionalProperties === false) combined.additionalProperties = false;
     else if (draft.additionalProperties && combined.additionalProperties) {
       combined.additionalProperties.push(draft.additionalProperties);
@@ -37,9 +37,26 @@ export function combine(drafts: readonly Draft[], pointer: string, warn: Report)
 
 export function combineNotes(drafts: Iterable<Draft>): Notes {
   const notes: Notes = {};
-  for (const draft of drafts) Object.assign(notes, draft.notes);
-  if (typeof notes.default === 'object') notes.default = structuredClone(notes.default);
+  for (const draft of drafts) Object.assign(notes, notesOf(draft));
   return notes;
+}
+
+export function notesOf({ notes }: Draft): Notes {
+  return typeof notes.default === 'object' ? structuredClone(notes) : notes;
+}
+
+/** The keywords of one draft, as they stand. */
+export function keywordsOf(draft: Draft): Combined {
+  const { types, limits = {}, items, properties, required = [], additionalProperties: others } = draft;
+  return {
+    types,
+    enum: draft.enum,
+    limits,
+    items: items ? [items] : [],
+    properties: properties && withProperties(new Map(), properties),
+    required,
+    additionalProperties: others === undefined ? [] : others && [others],
+  };
 }
 
 export function commonTypes(first: readonly SchemaType[], second: readonly SchemaType[]): SchemaType[] {
@@ -79,14 +96,14 @@ function tightest(base: Limits, next: Limits): Limits {
 }
 
 function withProperties(all: Map<string, Draft[]>, added: Map<string, Draft>): Map<string, Draft[]> {
-  for (const [name, draft] of added) all.set(name, [...(all.get(name) ?? []), draft]);
+  for (const [name, draft] of added) all.set(name, all.get(name)?.concat(draft) ?? [draft]);
   return all;
 }
 
 function impliedTypes(combined: Combined): SchemaType[] | undefined {
   const { limits, items, properties, required, additionalProperties } = combined;
   const has = (...keys: (keyof Limits)[]): boolean => keys.some((key) => key in limits);
-  if (properties || required.size > 0 || !additionalProperties || additionalProperties.length > 0) return ['object'];
+  if (properties || required.length > 0 || !additionalProperties || additionalProperties.length > 0) return ['object'];
   if (items.length > 0 || has('minItems', 'maxItems')) return ['array'];
   if (combined.enum) return typesOfValues(combined.enum);
   if (/^u?int\d+$/.test(limits.format ?? '')) return ['integer'];

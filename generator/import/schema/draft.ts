@@ -11,9 +11,9 @@ export type Notes = Pick<Schema, 'nullable' | 'readOnly' | 'writeOnly' | 'defaul
 export interface Draft {
   pointer: string;
   ref?: Named;
-  allOf: Draft[];
+  allOf: readonly Draft[];
   /** One list for each of `anyOf` and `oneOf`. */
-  unions: Draft[][];
+  unions: readonly Draft[][];
   /** Empty when only null is allowed. */
   types?: SchemaType[];
   enum?: Scalar[];
@@ -31,8 +31,24 @@ export interface Named {
   draft: Draft;
 }
 
+const NONE: readonly never[] = [];
+
+/** Every field is set, so that all drafts have one hidden class: a large spec has tens of thousands. */
 export function emptyDraft(pointer: string): Draft {
-  return { pointer, allOf: [], unions: [], notes: {} };
+  return {
+    pointer,
+    ref: undefined,
+    allOf: NONE,
+    unions: NONE,
+    types: undefined,
+    enum: undefined,
+    limits: undefined,
+    items: undefined,
+    properties: undefined,
+    required: undefined,
+    additionalProperties: undefined,
+    notes: {},
+  };
 }
 
 /** Whether the draft's own keywords, apart from its type, narrow what it allows. */

@@ -1,6 +1,6 @@
-import { put } from '../../../runtime/json.js';
+import { type Fields, put } from '../../../runtime/json.js';
 import type { Schema, SchemaType } from '../../../runtime/schema/schema.js';
-import { type Combined, combine, combineNotes, commonTypes } from './combine.js';
+import { type Combined, combine, combineNotes, commonTypes, keywordsOf, notesOf } from './combine.js';
 import { constrains, type Draft, gather, type Limits } from './draft.js';
 import { hasType } from './repair-values.js';
 import { openUnions, openUnionsOf, unionOf } from './unions.js';
@@ -43,9 +43,31 @@ export class Flattener {
   }
 
   flatten(drafts: readonly Draft[]): Schema {
-    const pointer = drafts.at(-1)?.pointer ?? '#';
+    const last = drafts[drafts.length - 1];
+    const pointer = last?.pointer ?? '#';
+    const direct = last && drafts.length === 1 && this.direct(last);
+    if (direct) return this.checked(Object.assign(direct, notesOf(last)), pointer);
     const all = gatherAll(drafts);
     return this.checked(this.reference(all) ?? this.mergeOnce(drafts, all, pointer), pointer);
+  }
+
+  /** A short cut for the commonest drafts, which have nothing to merge: one type, a reference, or a union of those. */
+  private direct(draft: Draft): Schema | undefined {
+    const { ref, types, enum: values } = draft;
+    const union = draft.unions[0];
+    if (draft.allOf.length > 0 || draft.unions.length + (ref ? 1 : 0) > 1) return undefined;
+    if ((ref || union) && (types || constrains(draft))) return undefined;
+    if (ref) return { $ref: ref.name };
+    if (union)
+      return union.every(isPlainVariant)
+        ? unionOf(
+            union.map((variant) => this.flatten([variant])),
+            {},
+          )
+        : undefined;
+    const type = types?.length === 1 ? types[0] : undefined;
+    if (!type || values?.some((value) => !hasType(value, type))) return undefined;
+    return this.shape(type, keywordsOf(draft));
   }
 
   private checked(schema: Schema, pointer: string): Schema {
@@ -54,9 +76,9 @@ export class Flattener {
     return schema;
   }
 
-  /** Only a merge that copies from a reference can meet itself again, or be repeated. */
+  /** Only a merge that copies from a reference, perhaps in a union, can meet itself again or be repeated. */
   private mergeOnce(drafts: readonly Draft[], all: Set<Draft>, pointer: string): Schema {
-    if (![...all].some(({ ref }) => ref)) return this.merge(all, pointer);
+    if (![...all].some(({ ref, unions }) => ref || unions.length > 0)) return this.merge(all, pointer);
     const key = [...new Set(drafts.map((draft) => draft.pointer))].sort().join('\n');
     const known = this.merges.get(key) ?? 0;
     if (typeof known === 'string') return { $ref: known };
@@ -94,7 +116,7 @@ export class Flattener {
 
     const combined = combine([...all], pointer, warn);
     const shapes = (combined.types ?? []).map((type) => this.shape(type, combined));
-    return { ...(shapes.length > 1 ? { anyOf: shapes } : shapes[0]), ...combineNotes(all) };
+    return Object.assign(shapes.length > 1 ? { anyOf: shapes } : (shapes[0] ?? {}), combineNotes(all));
   }
 
   /** Moves what stands beside a union into each of its variants. */
@@ -120,7 +142,8 @@ export class Flattener {
   private shape(type: SchemaType, combined: Combined): Schema {
     const schema: Schema = { type };
     if (combined.enum) schema.enum = combined.enum.filter((value) => hasType(value, type));
-    for (const key of LIMITS[type]) if (key in combined.limits) Object.assign(schema, { [key]: combined.limits[key] });
+    const { limits } = combined;
+    for (const key of LIMITS[type]) if (limits[key] !== undefined) (schema as Fields)[key] = limits[key];
     if (type === 'array') schema.items = this.flatten(combined.items);
     if (type !== 'object') return schema;
 
@@ -129,7 +152,7 @@ export class Flattener {
       schema.properties = {};
       for (const [name, drafts] of properties) put(schema.properties, name, this.flatten(drafts));
     }
-    if (required.size > 0) schema.required = [...required];
+    if (required.length > 0) schema.required = [...required];
     if (additionalProperties === false) schema.additionalProperties = false;
     else if (additionalProperties.length > 0) schema.additionalProperties = this.flatten(additionalProperties);
     return schema;
@@ -140,6 +163,11 @@ function gatherAll(drafts: readonly Draft[]): Set<Draft> {
   const all = new Set<Draft>();
   for (const draft of drafts) gather(draft, all);
   return all;
+}
+
+function isPlainVariant(variant: Draft): boolean {
+  const { types, unions } = variant.ref?.draft ?? variant;
+  return types?.length === 1 && unions.length === 0;
 }
 
 function isNullOnly(draft: Draft): boolean {

@@ -1,7 +1,8 @@
 import { type Fields, isFields, type Json } from '../../../runtime/json.js';
 import type { SchemaType } from '../../../runtime/schema/schema.js';
 import { child, children, type Node, textOf } from '../document.js';
-import { type Draft, emptyDraft, type Limits, type Named, type Notes, type Scalar } from './draft.js';
+import { childPointer } from '../pointer.js';
+import { type Draft, emptyDraft, type Limits, type Named, type Scalar } from './draft.js';
 import { repairPattern } from './repair-pattern.js';
 import { coerce, isScalar } from './repair-values.js';
 
@@ -10,11 +11,14 @@ export interface DraftContext {
   warn(pointer: string, message: string): void;
 }
 
-const COUNTS = ['minLength', 'maxLength', 'minItems', 'maxItems'] as const;
-const RANGES = [
-  ['minimum', 'exclusiveMinimum'],
-  ['maximum', 'exclusiveMaximum'],
-] as const;
+/** One schema object while it is being read. */
+interface Reading extends Node<Fields> {
+  draft: Draft;
+  context: DraftContext;
+}
+
+type KeywordReader = (reading: Reading, value: unknown, key: string) => void;
+
 const SPELLINGS: Record<SchemaType, string[]> = {
   string: ['string', 'str', 'text', 'file', 'date', 'datetime', 'date-time', 'uuid'],
   integer: ['integer', 'int', 'long', 'int32', 'int64'],
@@ -27,136 +31,202 @@ const TYPES = new Map(
   Object.entries(SPELLINGS).flatMap(([type, names]) => names.map((name) => [name, type as SchemaType])),
 );
 
+/** All other keywords are dropped. */
+const KEYWORDS = new Map(
+  Object.entries<KeywordReader>({
+    $ref: readReference,
+    allOf: readAllOf,
+    anyOf: readUnion,
+    oneOf: readUnion,
+    type: readType,
+    enum: readEnum,
+    const: (reading, value) => readEnum(reading, [value]),
+    format: (reading, value) => setLimit(reading, 'format', textOf(value)),
+    pattern: readPattern,
+    minLength: readCount,
+    maxLength: readCount,
+    minItems: readCount,
+    maxItems: readCount,
+    minimum: readBound,
+    maximum: readBound,
+    exclusiveMinimum: readBound,
+    exclusiveMaximum: readBound,
+    items: readItems,
+    prefixItems: readItems,
+    properties: readProperties,
+    required: readRequired,
+    additionalProperties: readOtherProperties,
+    unevaluatedProperties: readOtherProperties,
+    patternProperties: readOtherProperties,
+    nullable: flag('nullable'),
+    'x-nullable': flag('nullable'),
+    readOnly: flag('readOnly'),
+    writeOnly: flag('writeOnly'),
+    default: readDefault,
+    description: readDescription,
+  }),
+);
+
 /** Reads one JSON Schema of any dialect that OpenAPI has used. */
-export function readDraft(node: Node, context: DraftContext): Draft {
-  const { value: raw, pointer } = node;
+export function readDraft({ value, pointer }: Node, context: DraftContext): Draft {
   const draft = emptyDraft(pointer);
-  if (!isFields(raw)) {
-    if (raw != null && typeof raw !== 'boolean') context.warn(pointer, 'this is not a schema; any value is allowed');
-    return draft;
-  }
-  const warn = (message: string): void => context.warn(pointer, message);
-  const read = (key: string): Draft => readDraft(child(node, key), context);
-  const readList = (key: string): Draft[] => {
-    if (Array.isArray(raw[key])) return children(child(node, key)).map(([, item]) => readDraft(item, context));
-    return isFields(raw[key]) ? [read(key)] : [];
-  };
-
-  if (typeof raw.$ref === 'string') draft.ref = context.refer(raw.$ref, pointer);
-  draft.notes = readNotes(raw);
-  draft.allOf = readList('allOf');
-  draft.unions = [readList('anyOf'), readList('oneOf')].filter((variants) => variants.length > 0);
-  readTypes(raw, draft, warn);
-  readEnum(raw, draft, warn);
-  draft.limits = readLimits(raw, warn);
-
-  if (Array.isArray(raw.items) && raw.items.length > 0 && raw.type === undefined) {
-    warn('"items" lists schemas, and there is no type; read it as a choice between them');
-    draft.unions.push(readList('items'));
-  } else if (raw.items !== undefined || raw.prefixItems !== undefined) {
-    draft.items = oneOf([...readList('prefixItems'), ...readList('items')], pointer);
-  }
-
-  if (isFields(raw.properties)) draft.properties = readProperties(child(node, 'properties'), context);
-  draft.required = readRequired(raw, warn);
-  const patterned = raw.patternProperties ? children(child(node, 'patternProperties')) : [];
-  const others = raw.additionalProperties ?? raw.unevaluatedProperties;
-  if (others === false && patterned.length === 0) draft.additionalProperties = false;
-  else if (others !== undefined || patterned.length > 0) {
-    const values = [...patterned.map(([, item]) => readDraft(item, context)), ...readList('additionalProperties')];
-    if (others !== true && values.length > 0) draft.additionalProperties = oneOf(values, pointer);
-    else if (!draft.ref && draft.unions.length + draft.allOf.length === 0) draft.types ??= ['object'];
+  if (isFields(value)) {
+    const reading = { value, pointer, draft, context };
+    for (const key of Object.keys(value)) KEYWORDS.get(key)?.(reading, value[key], key);
+  } else if (value != null && typeof value !== 'boolean') {
+    context.warn(pointer, 'this is not a schema; any value is allowed');
   }
   return draft;
 }
 
-function oneOf(variants: Draft[], pointer: string): Draft {
-  const [first = emptyDraft(pointer)] = variants;
-  return variants.length > 1 ? { ...emptyDraft(pointer), unions: [variants] } : first;
+function warn({ context, pointer }: Reading, message: string): void {
+  context.warn(pointer, message);
 }
 
-function readNotes(raw: Fields): Notes {
-  const notes: Notes = {};
-  if (raw.nullable === true || raw['x-nullable'] === true) notes.nullable = true;
-  if (raw.readOnly === true) notes.readOnly = true;
-  if (raw.writeOnly === true) notes.writeOnly = true;
-  if (raw.default !== undefined) notes.default = raw.default as Json;
-  if (textOf(raw.description)) notes.description = textOf(raw.description);
-  return notes;
+/** The schemas under `key`, which holds one or a list. */
+function draftsAt(reading: Reading, key: string): Draft[] {
+  const node = child(reading, key);
+  if (Array.isArray(node.value)) return node.value.map((_item, at) => readDraft(child(node, at), reading.context));
+  return isFields(node.value) ? [readDraft(node, reading.context)] : [];
 }
 
-function readTypes(raw: Fields, draft: Draft, warn: (message: string) => void): void {
-  if (raw.type === undefined) return;
-  const types = new Set<SchemaType>();
-  for (const name of Array.isArray(raw.type) ? raw.type : [raw.type]) {
+function anyOf(variants: Draft[], pointer: string): Draft | undefined {
+  return variants.length > 1 ? { ...emptyDraft(pointer), unions: [variants] } : variants[0];
+}
+
+function readReference(reading: Reading, ref: unknown): void {
+  if (typeof ref === 'string') reading.draft.ref = reading.context.refer(ref, reading.pointer);
+  else warn(reading, '"$ref" is not text; ignored it. In YAML, put quotes around a value that starts with #');
+}
+
+function readAllOf(reading: Reading): void {
+  reading.draft.allOf = draftsAt(reading, 'allOf');
+}
+
+function readUnion(reading: Reading, _value: unknown, key: string): void {
+  const variants = draftsAt(reading, key);
+  if (variants.length > 0) reading.draft.unions = [...reading.draft.unions, variants];
+}
+
+function readType(reading: Reading, value: unknown): void {
+  const types: SchemaType[] = [];
+  for (const name of Array.isArray(value) ? value : [value]) {
     const type = typeof name === 'string' ? TYPES.get(name.toLowerCase()) : undefined;
     if (name === 'null' || name === null) {
-      draft.notes.nullable = true;
+      reading.draft.notes.nullable = true;
     } else if (type === undefined) {
-      warn(`${JSON.stringify(name)} is not a type; ignored it`);
+      warn(reading, `${JSON.stringify(name)} is not a type; ignored it`);
       return;
     } else {
-      if (type !== name && name !== 'file') warn(`${JSON.stringify(name)} is not a type; read it as ${type}`);
-      types.add(type);
+      if (name === 'file') setLimit(reading, 'format', 'binary');
+      else if (type !== name) warn(reading, `${JSON.stringify(name)} is not a type; read it as ${type}`);
+      if (!types.includes(type)) types.push(type);
     }
   }
-  draft.types = [...types];
+  reading.draft.types = types;
 }
 
-function readEnum(raw: Fields, draft: Draft, warn: (message: string) => void): void {
-  const values = raw.const === undefined ? raw.enum : [raw.const];
-  if (values === undefined) return;
+function readEnum(reading: Reading, values: unknown): void {
+  const { draft } = reading;
   if (!Array.isArray(values) || values.length === 0) {
-    warn('"enum" is not a list of values; ignored it');
+    warn(reading, '"enum" is not a list of values; ignored it');
     return;
   }
-  if (values.includes(null)) draft.notes.nullable = true;
   const given: unknown[] = values.filter((value) => value !== null);
+  if (given.length < values.length) draft.notes.nullable = true;
   if (given.length === 0) draft.types ??= [];
   else if (given.every(isScalar)) draft.enum = [...new Set<Scalar>(given)];
-  else warn('"enum" holds objects or arrays, which are not compared; ignored it');
+  else warn(reading, '"enum" holds objects or arrays, which are not compared; ignored it');
 }
 
-function readLimits(raw: Fields, warn: (message: string) => void): Limits | undefined {
-  const limits: Limits = {};
-  const readNumber = (key: string, isCount: boolean): number | undefined => {
-    if (raw[key] == null) return undefined;
-    const value = coerce(raw[key], isCount ? 'integer' : 'number');
-    if (typeof value === 'number' && (!isCount || value >= 0)) return value;
-    warn(`"${key}" is not a valid limit; ignored it`);
-    return undefined;
-  };
-  const set = <K extends keyof Limits>(key: K, value: Limits[K]): void => {
-    if (value !== undefined) limits[key] = value;
-  };
+function setLimit({ draft }: Reading, key: string, value: Limits[keyof Limits]): void {
+  if (value === undefined) return;
+  draft.limits ??= {};
+  (draft.limits as Fields)[key] = value;
+}
 
-  set('format', raw.type === 'file' ? 'binary' : textOf(raw.format));
-  if (typeof raw.pattern === 'string') set('pattern', repairPattern(raw.pattern, warn));
-  for (const key of COUNTS) set(key, readNumber(key, true));
-  for (const [bound, exclusive] of RANGES) {
-    set(raw[exclusive] === true ? exclusive : bound, readNumber(bound, false));
-    if (typeof raw[exclusive] !== 'boolean') set(exclusive, readNumber(exclusive, false));
+function readPattern(reading: Reading, pattern: unknown): void {
+  const report = (message: string): void => warn(reading, message);
+  if (typeof pattern === 'string') setLimit(reading, 'pattern', repairPattern(pattern, report));
+}
+
+function readCount(reading: Reading, value: unknown, key: string): void {
+  const count = coerce(value, 'integer');
+  if (typeof count === 'number' && count >= 0) setLimit(reading, key, count);
+  else warn(reading, `"${key}" is not a count; ignored it`);
+}
+
+/** Before OpenAPI 3.1, `exclusiveMinimum` is a boolean that changes what `minimum` means. */
+function readBound(reading: Reading, value: unknown, key: string): void {
+  if (typeof value === 'boolean') return;
+  const bound = coerce(value, 'number');
+  const exclusive = key.replace(/^m/, 'exclusiveM');
+  if (typeof bound === 'number') setLimit(reading, reading.value[exclusive] === true ? exclusive : key, bound);
+  else warn(reading, `"${key}" is not a number; ignored it`);
+}
+
+function readItems(reading: Reading, value: unknown, key: string): void {
+  const { draft, pointer } = reading;
+  if (key === 'items' && Array.isArray(value) && reading.value.type === undefined) {
+    warn(reading, '"items" lists schemas, and there is no type; read it as a choice between them');
+    readUnion(reading, value, key);
+  } else if (!draft.items) {
+    const variants = [...draftsAt(reading, 'prefixItems'), ...draftsAt(reading, 'items')];
+    draft.items = anyOf(variants, pointer) ?? emptyDraft(pointer);
   }
-  return Object.keys(limits).length > 0 ? limits : undefined;
 }
 
-function readProperties(node: Node, context: DraftContext): Map<string, Draft> {
-  const allowed = children(node).filter(([, { value }]) => value !== false);
-  return new Map(allowed.map(([name, property]) => [name, readDraft(property, context)]));
+function readProperties(reading: Reading, properties: unknown): void {
+  if (!isFields(properties)) return;
+  const parent = `${reading.pointer}/properties`;
+  reading.draft.properties = new Map();
+  for (const name of Object.keys(properties)) {
+    const value = properties[name];
+    if (value === false) continue;
+    reading.draft.properties.set(name, readDraft({ value, pointer: childPointer(parent, name) }, reading.context));
+    if (!isFields(value) || value.required !== true) continue;
+    warn(reading, `the property ${JSON.stringify(name)} has "required: true"; added it to the required names`);
+    readRequired(reading, [name]);
+  }
 }
 
-function readRequired(raw: Fields, warn: (message: string) => void): string[] | undefined {
-  const names = new Set<string>();
-  // A boolean is the older form, which the parent schema reads below.
-  for (const name of typeof raw.required === 'boolean' ? [] : [raw.required ?? []].flat()) {
+function readRequired(reading: Reading, value: unknown): void {
+  // A boolean is the older form, which the parent reads with its properties.
+  if (typeof value === 'boolean' || value === null) return;
+  const names = new Set(reading.draft.required);
+  for (const name of Array.isArray(value) ? value : [value]) {
     if (isScalar(name)) names.add(String(name));
     if (typeof name === 'string') continue;
-    warn(`the required name ${JSON.stringify(name)} is not text; ${isScalar(name) ? 'read it as text' : 'ignored it'}`);
+    const outcome = isScalar(name) ? 'read it as text' : 'ignored it';
+    warn(reading, `the required name ${JSON.stringify(name)} is not text; ${outcome}`);
   }
-  for (const [name, property] of isFields(raw.properties) ? Object.entries(raw.properties) : []) {
-    if (!isFields(property) || property.required !== true) continue;
-    warn(`the property ${JSON.stringify(name)} has "required: true"; added it to the required names`);
-    names.add(name);
+  if (names.size > 0) reading.draft.required = [...names];
+}
+
+function readOtherProperties(reading: Reading): void {
+  const { value: raw, draft, pointer, context } = reading;
+  if (draft.additionalProperties !== undefined) return;
+  const key = raw.additionalProperties === undefined ? 'unevaluatedProperties' : 'additionalProperties';
+  if (raw[key] === true) {
+    if (['type', '$ref', 'allOf', 'anyOf', 'oneOf'].every((other) => raw[other] === undefined))
+      draft.types = ['object'];
+    return;
   }
-  return names.size > 0 ? [...names] : undefined;
+  const patterned = children(child(reading, 'patternProperties')).map(([, node]) => readDraft(node, context));
+  const values = anyOf([...patterned, ...draftsAt(reading, key)], pointer);
+  draft.additionalProperties = values ?? (raw[key] === false ? false : undefined);
+}
+
+function flag(note: 'nullable' | 'readOnly' | 'writeOnly'): KeywordReader {
+  return ({ draft }, value) => {
+    if (value === true) draft.notes[note] = true;
+  };
+}
+
+function readDefault({ draft }: Reading, value: unknown): void {
+  draft.notes.default = value as Json;
+}
+
+function readDescription({ draft }: Reading, value: unknown): void {
+  if (typeof value === 'string' && value !== '') draft.notes.description = value;
 }

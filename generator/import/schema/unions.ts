@@ -27,12 +27,17 @@ function isAlias(draft: Draft): boolean {
   return !draft.types && !constrains(draft) && draft.allOf.length + draft.unions.length === 0;
 }
 
-/** A flat union without repeats. One variant stands for itself, and none for any value. */
+/** A flat union without repeats, made of the given objects. One variant stands for itself, and none for any value. */
 export function unionOf(variants: readonly Schema[], notes: Notes): Schema {
   const flat = variants.flatMap((variant) => variant.anyOf ?? [variant]);
-  const nullable = [...variants, ...flat].some((variant) => variant.nullable) ? { nullable: true as const } : {};
-  const distinct = withoutRepeats(flat.map(({ nullable: _nullable, ...variant }) => variant));
-  return { ...(distinct.length > 1 ? { anyOf: distinct } : distinct[0]), ...nullable, ...notes };
+  const distinct = withoutRepeats(flat.map((variant) => (variant.nullable ? withoutNull(variant) : variant)));
+  const union: Schema = distinct.length > 1 ? { anyOf: distinct } : (distinct[0] ?? {});
+  if ([...variants, ...flat].some((variant) => variant.nullable)) union.nullable = true;
+  return Object.assign(union, notes);
+}
+
+function withoutNull({ nullable: _nullable, ...variant }: Schema): Schema {
+  return variant;
 }
 
 function withoutRepeats(variants: Schema[]): Schema[] {
