@@ -2,23 +2,100 @@
 import type { Errors } from 'twinsmith/runtime';
 
 /** What a handler can pass to `call.error()`. */
-export type ErrorCode = never;
+export type ErrorCode =
+  | 'account_invalid' | 'account_number_invalid' | 'amount_too_large' | 'amount_too_small' | 'authentication_required'
+  | 'balance_insufficient' | 'card_declined' | 'charge_already_captured' | 'charge_already_refunded'
+  | 'charge_disputed' | 'charge_expired_for_capture' | 'coupon_expired' | 'customer_max_subscriptions'
+  | 'email_invalid' | 'expired_card' | 'idempotency_key_in_use' | 'incorrect_cvc' | 'incorrect_number'
+  | 'incorrect_zip' | 'invalid_cvc' | 'invalid_expiry_month' | 'invalid_expiry_year' | 'invoice_no_customer_line_items'
+  | 'invoice_not_editable' | 'invoice_upcoming_none' | 'lock_timeout' | 'parameter_invalid_empty'
+  | 'parameter_invalid_integer' | 'parameter_missing' | 'parameter_unknown' | 'parameters_exclusive'
+  | 'payment_intent_authentication_failure' | 'payment_intent_unexpected_state' | 'payment_method_unexpected_state'
+  | 'processing_error' | 'rate_limit' | 'resource_already_exists' | 'resource_missing'
+  | 'setup_intent_authentication_failure' | 'setup_intent_unexpected_state' | 'status_transition_invalid'
+  | 'tax_id_invalid' | 'token_already_used' | 'url_invalid';
 
 export const errors: Errors = {
-  envelope: { error: { code: '{{kind}}', message: '{{message}}', param: '{{param}}', type: '{{type}}' } },
+  envelope: { error: { code: '{{code}}', message: '{{message}}', param: '{{param}}', type: '{{type}}' } },
   type: 'invalid_request_error',
   kinds: {
-    malformed_request: { type: 'invalid_request_error' },
-    request_too_large: { type: 'invalid_request_error' },
-    missing_parameter: { type: 'invalid_request_error' },
-    unknown_parameter: { type: 'invalid_request_error' },
-    empty_parameter: { type: 'invalid_request_error' },
-    invalid_integer: { type: 'invalid_request_error' },
-    invalid_parameter: { type: 'invalid_request_error' },
-    reference_not_found: { type: 'invalid_request_error' },
-    not_expandable: { type: 'invalid_request_error' },
-    idempotency_conflict: { type: 'invalid_request_error' },
-    internal: { type: 'api_error' },
+    malformed_request: { status: 400, message: 'Invalid request: {{reason}}.' },
+    request_too_large: { status: 400, message: 'Invalid request: {{reason}}.' },
+    missing_parameter: { status: 400, code: 'parameter_missing', message: 'Missing required param: {{param}}.' },
+    unknown_parameter: { status: 400, code: 'parameter_unknown', message: 'Received unknown parameter: {{param}}' },
+    empty_parameter: {
+      status: 400,
+      code: 'parameter_invalid_empty',
+      message: 'You passed an empty string for \'{{param}}\', which cannot be unset.',
+    },
+    invalid_integer: { status: 400, code: 'parameter_invalid_integer', message: 'Invalid integer: {{value}}' },
+    invalid_parameter: { status: 400, message: 'Invalid {{param}}: {{reason}}' },
+    reference_not_found: { status: 400, code: 'resource_missing', message: 'No such {{noun}}: \'{{id}}\'' },
+    not_expandable: { status: 400, message: 'This property cannot be expanded ({{value}}).' },
+    idempotency_conflict: {
+      status: 400,
+      type: 'idempotency_error',
+      message: 'The idempotency key \'{{key}}\' was first used with other parameters.',
+    },
+    internal: { status: 500, type: 'api_error' },
+    unknown_route: { status: 404, message: 'Unrecognized request URL ({{method}}: {{path}}).' },
+    missing_credential: { status: 401, message: 'You did not provide an API key.' },
+    invalid_credential: { status: 401, message: 'Invalid API Key provided.' },
+    not_found: { status: 404, code: 'resource_missing', message: 'No such {{noun}}: \'{{id}}\'' },
+    already_exists: {
+      status: 400,
+      code: 'resource_already_exists',
+      message: 'This {{noun}} already exists: \'{{id}}\'',
+    },
+    forbidden_transition: {
+      status: 400,
+      message: 'You cannot {{verb}} this {{noun}} because it has a status of {{state}}. Its status must be one of: {{from}}.',
+    },
   },
-  codes: {},
+  codes: {
+    account_invalid: { status: 403 },
+    account_number_invalid: {},
+    amount_too_large: {},
+    amount_too_small: {},
+    authentication_required: { status: 402, type: 'card_error', message: 'Your card requires authentication.' },
+    balance_insufficient: {},
+    card_declined: { status: 402, type: 'card_error', message: 'Your card was declined.' },
+    charge_already_captured: {},
+    charge_already_refunded: {},
+    charge_disputed: {},
+    charge_expired_for_capture: {},
+    coupon_expired: {},
+    customer_max_subscriptions: {},
+    email_invalid: {},
+    expired_card: { status: 402, type: 'card_error', message: 'Your card has expired.' },
+    idempotency_key_in_use: { status: 409 },
+    incorrect_cvc: { status: 402, type: 'card_error', message: 'Your card\'s security code is incorrect.' },
+    incorrect_number: { status: 402, type: 'card_error', message: 'Your card number is incorrect.' },
+    incorrect_zip: { status: 402, type: 'card_error', message: 'Your card\'s postal code is incorrect.' },
+    invalid_cvc: { status: 402, type: 'card_error' },
+    invalid_expiry_month: { status: 402, type: 'card_error' },
+    invalid_expiry_year: { status: 402, type: 'card_error' },
+    invoice_no_customer_line_items: {},
+    invoice_not_editable: {},
+    invoice_upcoming_none: { status: 404 },
+    lock_timeout: { status: 429 },
+    parameter_invalid_empty: {},
+    parameter_invalid_integer: {},
+    parameter_missing: {},
+    parameter_unknown: {},
+    parameters_exclusive: {},
+    payment_intent_authentication_failure: {},
+    payment_intent_unexpected_state: {},
+    payment_method_unexpected_state: {},
+    processing_error: { status: 402, type: 'card_error', message: 'An error occurred while processing your card.' },
+    rate_limit: { status: 429 },
+    resource_already_exists: {},
+    resource_missing: { status: 404 },
+    setup_intent_authentication_failure: {},
+    setup_intent_unexpected_state: {},
+    status_transition_invalid: {},
+    tax_id_invalid: {},
+    token_already_used: {},
+    url_invalid: {},
+  },
 };

@@ -6,23 +6,26 @@ export type Machines = {
   billing_meters: { state: 'active' | 'inactive'; verb: 'deactivate' | 'reactivate' };
   capabilities: { state: 'active' | 'disabled' | 'inactive' | 'pending' | 'unrequested'; verb: never };
   charges: { state: 'failed' | 'pending' | 'succeeded'; verb: never };
-  checkout_sessions: { state: 'complete' | 'expired' | 'open'; verb: 'expire' };
+  checkout_sessions: { state: 'complete' | 'expired' | 'open'; verb: 'expire' | 'complete' };
   climate_orders: { state: 'awaiting_funds' | 'canceled' | 'confirmed' | 'delivered' | 'open'; verb: 'cancel' };
   credit_notes: { state: 'issued' | 'void'; verb: 'void' };
   disputes: {
     state:
       | 'lost' | 'needs_response' | 'under_review' | 'warning_closed' | 'warning_needs_response'
       | 'warning_under_review' | 'won';
-    verb: never;
+    verb: 'close' | 'submit' | 'decide';
   };
   financial_connections_accounts: { state: 'active' | 'disconnected' | 'inactive'; verb: 'disconnect' };
   financial_connections_transactions: { state: 'pending' | 'posted' | 'void'; verb: never };
   identity_verification_sessions: { state: 'canceled' | 'processing' | 'requires_input' | 'verified'; verb: 'cancel' };
   invoices: {
     state: 'draft' | 'open' | 'paid' | 'uncollectible' | 'void';
-    verb: 'mark_uncollectible' | 'pay' | 'void';
+    verb: 'mark_uncollectible' | 'pay' | 'void' | 'finalize' | 'send' | 'delete';
   };
-  issuing_authorizations: { state: 'closed' | 'pending' | 'reversed'; verb: 'reverse' };
+  issuing_authorizations: {
+    state: 'closed' | 'pending' | 'reversed';
+    verb: 'reverse' | 'approve' | 'decline' | 'capture' | 'expire';
+  };
   issuing_cardholders: { state: 'active' | 'blocked' | 'inactive'; verb: never };
   issuing_cards: { state: 'active' | 'canceled' | 'inactive'; verb: never };
   issuing_disputes: { state: 'expired' | 'lost' | 'submitted' | 'unsubmitted' | 'won'; verb: 'submit' };
@@ -37,14 +40,19 @@ export type Machines = {
     state:
       | 'canceled' | 'processing' | 'requires_action' | 'requires_capture' | 'requires_confirmation'
       | 'requires_payment_method' | 'succeeded';
-    verb: 'cancel';
+    verb: 'cancel' | 'confirm' | 'capture' | 'increment_authorization' | 'verify_microdeposits';
   };
-  quotes: { state: 'accepted' | 'canceled' | 'draft' | 'open'; verb: 'accept' | 'cancel' };
+  payouts: { state: 'pending' | 'in_transit' | 'paid' | 'failed' | 'canceled'; verb: 'cancel' | 'settle' };
+  quotes: { state: 'accepted' | 'canceled' | 'draft' | 'open'; verb: 'accept' | 'cancel' | 'finalize' };
+  refunds: {
+    state: 'pending' | 'requires_action' | 'succeeded' | 'failed' | 'canceled';
+    verb: 'cancel' | 'expire' | 'settle';
+  };
   setup_intents: {
     state:
       | 'canceled' | 'processing' | 'requires_action' | 'requires_confirmation' | 'requires_payment_method'
       | 'succeeded';
-    verb: 'cancel';
+    verb: 'cancel' | 'confirm' | 'verify_microdeposits';
   };
   subscription_schedules: {
     state: 'active' | 'canceled' | 'completed' | 'not_started' | 'released';
@@ -52,19 +60,19 @@ export type Machines = {
   };
   subscriptions: {
     state: 'active' | 'canceled' | 'incomplete' | 'incomplete_expired' | 'past_due' | 'paused' | 'trialing' | 'unpaid';
-    verb: 'resume';
+    verb: 'resume' | 'cancel';
   };
   tax_registrations: { state: 'active' | 'expired' | 'scheduled'; verb: never };
   tax_settings: { state: 'active' | 'pending'; verb: never };
   terminal_readers: { state: 'offline' | 'online'; verb: never };
-  test_helpers_test_clocks: { state: 'advancing' | 'internal_failure' | 'ready'; verb: never };
+  test_clocks: { state: 'advancing' | 'internal_failure' | 'ready'; verb: never };
   topups: { state: 'canceled' | 'failed' | 'pending' | 'reversed' | 'succeeded'; verb: 'cancel' };
   treasury_credit_reversals: { state: 'canceled' | 'posted' | 'processing'; verb: never };
   treasury_debit_reversals: { state: 'failed' | 'processing' | 'succeeded'; verb: never };
   treasury_financial_accounts: { state: 'closed' | 'open'; verb: never };
   treasury_inbound_transfers: {
     state: 'canceled' | 'failed' | 'processing' | 'succeeded';
-    verb: 'fail' | 'succeed' | 'cancel';
+    verb: 'fail' | 'succeed' | 'cancel' | 'return';
   };
   treasury_outbound_payments: {
     state: 'canceled' | 'failed' | 'posted' | 'processing' | 'returned';
@@ -77,6 +85,7 @@ export type Machines = {
   treasury_received_credits: { state: 'failed' | 'succeeded'; verb: never };
   treasury_received_debits: { state: 'failed' | 'succeeded'; verb: never };
   treasury_transactions: { state: 'open' | 'posted' | 'void'; verb: never };
+  webhook_endpoints: { state: 'enabled' | 'disabled'; verb: never };
 };
 
 export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state']> } = {
@@ -95,17 +104,17 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     initial: 'active',
     transitions: {},
   },
-  charges: { field: 'status', states: ['failed', 'pending', 'succeeded'], initial: 'pending', transitions: {} },
+  charges: { field: 'status', states: ['failed', 'pending', 'succeeded'], initial: 'succeeded', transitions: {} },
   checkout_sessions: {
     field: 'status',
     states: ['complete', 'expired', 'open'],
     initial: 'open',
-    transitions: { expire: { from: ['open'], to: ['expired'] } },
+    transitions: { expire: { from: ['open'], to: ['expired'] }, complete: { from: ['open'], to: ['complete'] } },
   },
   climate_orders: {
     field: 'status',
     states: ['awaiting_funds', 'canceled', 'confirmed', 'delivered', 'open'],
-    initial: 'open',
+    initial: 'confirmed',
     transitions: { cancel: { from: ['awaiting_funds', 'confirmed', 'open'], to: ['canceled'] } },
   },
   credit_notes: {
@@ -121,7 +130,11 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       'won',
     ],
     initial: 'needs_response',
-    transitions: {},
+    transitions: {
+      close: { from: ['needs_response', 'warning_needs_response'], to: ['lost', 'warning_closed'] },
+      submit: { from: ['needs_response', 'warning_needs_response'], to: ['under_review', 'warning_under_review'] },
+      decide: { from: ['under_review', 'warning_under_review'], to: ['won', 'lost', 'warning_closed'] },
+    },
   },
   financial_connections_accounts: {
     field: 'status',
@@ -138,24 +151,33 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
   identity_verification_sessions: {
     field: 'status',
     states: ['canceled', 'processing', 'requires_input', 'verified'],
-    initial: 'processing',
-    transitions: { cancel: { from: ['processing', 'requires_input', 'verified'], to: ['canceled'] } },
+    initial: 'requires_input',
+    transitions: { cancel: { from: ['requires_input'], to: ['canceled'] } },
   },
   invoices: {
     field: 'status',
     states: ['draft', 'open', 'paid', 'uncollectible', 'void'],
     initial: 'draft',
     transitions: {
-      mark_uncollectible: { from: ['draft', 'open'], to: ['uncollectible'] },
+      mark_uncollectible: { from: ['open'], to: ['uncollectible'] },
       pay: { from: ['draft', 'open', 'uncollectible'], to: ['paid'] },
-      void: { from: ['draft', 'open', 'uncollectible'], to: ['void'] },
+      void: { from: ['open', 'uncollectible'], to: ['void'] },
+      finalize: { from: ['draft'], to: ['open', 'paid'] },
+      send: { from: ['draft', 'open'], to: ['open'] },
+      delete: { from: ['draft'], to: ['draft'] },
     },
   },
   issuing_authorizations: {
     field: 'status',
     states: ['closed', 'pending', 'reversed'],
     initial: 'pending',
-    transitions: { reverse: { from: ['pending'], to: ['reversed'] } },
+    transitions: {
+      reverse: { from: ['pending'], to: ['reversed'] },
+      approve: { from: ['pending'], to: ['pending'] },
+      decline: { from: ['pending'], to: ['closed'] },
+      capture: { from: ['pending'], to: ['closed', 'pending'] },
+      expire: { from: ['pending'], to: ['reversed'] },
+    },
   },
   issuing_cardholders: {
     field: 'status',
@@ -163,7 +185,7 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     initial: 'active',
     transitions: {},
   },
-  issuing_cards: { field: 'status', states: ['active', 'canceled', 'inactive'], initial: 'active', transitions: {} },
+  issuing_cards: { field: 'status', states: ['active', 'canceled', 'inactive'], initial: 'inactive', transitions: {} },
   issuing_disputes: {
     field: 'status',
     states: ['expired', 'lost', 'submitted', 'unsubmitted', 'won'],
@@ -173,7 +195,7 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
   issuing_personalization_designs: {
     field: 'status',
     states: ['active', 'inactive', 'rejected', 'review'],
-    initial: 'active',
+    initial: 'review',
     transitions: {
       activate: { from: ['inactive', 'review'], to: ['active'] },
       deactivate: { from: ['active', 'review'], to: ['inactive'] },
@@ -199,12 +221,42 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       'canceled', 'processing', 'requires_action', 'requires_capture', 'requires_confirmation',
       'requires_payment_method', 'succeeded',
     ],
-    initial: 'processing',
+    initial: 'requires_payment_method',
     transitions: {
       cancel: {
-        from: ['processing', 'requires_action', 'requires_capture', 'requires_confirmation', 'requires_payment_method'],
+        from: ['requires_payment_method', 'requires_confirmation', 'requires_action', 'requires_capture', 'processing'],
         to: ['canceled'],
+        error: 'payment_intent_unexpected_state',
       },
+      confirm: {
+        from: ['requires_payment_method', 'requires_confirmation', 'requires_action'],
+        to: ['succeeded', 'requires_action', 'requires_capture', 'processing', 'requires_payment_method', 'canceled'],
+        error: 'payment_intent_unexpected_state',
+      },
+      capture: {
+        from: ['requires_capture'],
+        to: ['succeeded', 'requires_capture'],
+        error: 'payment_intent_unexpected_state',
+      },
+      increment_authorization: {
+        from: ['requires_capture'],
+        to: ['requires_capture'],
+        error: 'payment_intent_unexpected_state',
+      },
+      verify_microdeposits: {
+        from: ['requires_action'],
+        to: ['processing', 'succeeded', 'requires_payment_method'],
+        error: 'payment_intent_unexpected_state',
+      },
+    },
+  },
+  payouts: {
+    field: 'status',
+    states: ['pending', 'in_transit', 'paid', 'failed', 'canceled'],
+    initial: 'pending',
+    transitions: {
+      cancel: { from: ['pending'], to: ['canceled'] },
+      settle: { from: ['pending', 'in_transit'], to: ['paid', 'failed'] },
     },
   },
   quotes: {
@@ -212,8 +264,19 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     states: ['accepted', 'canceled', 'draft', 'open'],
     initial: 'draft',
     transitions: {
-      accept: { from: ['draft', 'open'], to: ['accepted'] },
+      accept: { from: ['open'], to: ['accepted'] },
       cancel: { from: ['draft', 'open'], to: ['canceled'] },
+      finalize: { from: ['draft'], to: ['open'] },
+    },
+  },
+  refunds: {
+    field: 'status',
+    states: ['pending', 'requires_action', 'succeeded', 'failed', 'canceled'],
+    initial: 'succeeded',
+    transitions: {
+      cancel: { from: ['requires_action'], to: ['canceled'] },
+      expire: { from: ['requires_action'], to: ['failed'] },
+      settle: { from: ['pending'], to: ['succeeded', 'failed'] },
     },
   },
   setup_intents: {
@@ -221,11 +284,22 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     states: [
       'canceled', 'processing', 'requires_action', 'requires_confirmation', 'requires_payment_method', 'succeeded',
     ],
-    initial: 'processing',
+    initial: 'requires_payment_method',
     transitions: {
       cancel: {
-        from: ['processing', 'requires_action', 'requires_confirmation', 'requires_payment_method'],
+        from: ['requires_payment_method', 'requires_confirmation', 'requires_action'],
         to: ['canceled'],
+        error: 'setup_intent_unexpected_state',
+      },
+      confirm: {
+        from: ['requires_payment_method', 'requires_confirmation', 'requires_action'],
+        to: ['succeeded', 'requires_action', 'processing', 'requires_payment_method'],
+        error: 'setup_intent_unexpected_state',
+      },
+      verify_microdeposits: {
+        from: ['requires_action'],
+        to: ['succeeded', 'requires_payment_method'],
+        error: 'setup_intent_unexpected_state',
       },
     },
   },
@@ -234,18 +308,19 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     states: ['active', 'canceled', 'completed', 'not_started', 'released'],
     initial: 'not_started',
     transitions: {
-      cancel: { from: ['active', 'not_started'], to: ['canceled'] },
-      release: { from: ['active', 'not_started'], to: ['released'] },
+      cancel: { from: ['not_started', 'active'], to: ['canceled'] },
+      release: { from: ['not_started', 'active'], to: ['released'] },
     },
   },
   subscriptions: {
     field: 'status',
     states: ['active', 'canceled', 'incomplete', 'incomplete_expired', 'past_due', 'paused', 'trialing', 'unpaid'],
-    initial: 'incomplete',
+    initial: 'active',
     transitions: {
-      resume: {
-        from: ['incomplete', 'incomplete_expired', 'past_due', 'paused', 'trialing', 'unpaid'],
-        to: ['active'],
+      resume: { from: ['paused'], to: ['active', 'past_due'] },
+      cancel: {
+        from: ['active', 'incomplete', 'past_due', 'paused', 'trialing', 'unpaid'],
+        to: ['canceled', 'incomplete_expired'],
       },
     },
   },
@@ -256,11 +331,11 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     transitions: {},
   },
   tax_settings: { field: 'status', states: ['active', 'pending'], initial: 'active', transitions: {} },
-  terminal_readers: { field: 'status', states: ['offline', 'online'], initial: 'offline', transitions: {} },
-  test_helpers_test_clocks: {
+  terminal_readers: { field: 'status', states: ['offline', 'online'], initial: 'online', transitions: {} },
+  test_clocks: {
     field: 'status',
     states: ['advancing', 'internal_failure', 'ready'],
-    initial: 'advancing',
+    initial: 'ready',
     transitions: {},
   },
   topups: {
@@ -290,6 +365,7 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       fail: { from: ['processing'], to: ['failed'] },
       succeed: { from: ['processing'], to: ['succeeded'] },
       cancel: { from: ['processing'], to: ['canceled'] },
+      return: { from: ['succeeded'], to: ['succeeded'] },
     },
   },
   treasury_outbound_payments: {
@@ -314,7 +390,13 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       cancel: { from: ['processing'], to: ['canceled'] },
     },
   },
-  treasury_received_credits: { field: 'status', states: ['failed', 'succeeded'], initial: 'failed', transitions: {} },
-  treasury_received_debits: { field: 'status', states: ['failed', 'succeeded'], initial: 'failed', transitions: {} },
+  treasury_received_credits: {
+    field: 'status',
+    states: ['failed', 'succeeded'],
+    initial: 'succeeded',
+    transitions: {},
+  },
+  treasury_received_debits: { field: 'status', states: ['failed', 'succeeded'], initial: 'succeeded', transitions: {} },
   treasury_transactions: { field: 'status', states: ['open', 'posted', 'void'], initial: 'open', transitions: {} },
+  webhook_endpoints: { field: 'status', states: ['enabled', 'disabled'], initial: 'enabled', transitions: {} },
 };

@@ -14,6 +14,8 @@ export const operations: Record<string, Operation> = {
       resource: 'accounts',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -139,6 +141,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -206,16 +210,19 @@ export const operations: Record<string, Operation> = {
     risk: 'read',
     behaviour: {
       kind: 'list',
-      resource: 'people',
+      resource: 'persons',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
         hasMore: ['has_more'],
         self: ['url'],
       },
+      filters: { relationship: { field: 'relationship' } },
     },
   },
   PostAccountsAccountPeople: {
@@ -225,7 +232,7 @@ export const operations: Record<string, Operation> = {
     bodyType: 'form',
     behaviour: {
       kind: 'create',
-      resource: 'people',
+      resource: 'persons',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
     },
   },
@@ -235,7 +242,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     behaviour: {
       kind: 'delete',
-      resource: 'people',
+      resource: 'persons',
       id: 'person',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
     },
@@ -246,7 +253,7 @@ export const operations: Record<string, Operation> = {
     risk: 'read',
     behaviour: {
       kind: 'read',
-      resource: 'people',
+      resource: 'persons',
       id: 'person',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
     },
@@ -258,7 +265,7 @@ export const operations: Record<string, Operation> = {
     bodyType: 'form',
     behaviour: {
       kind: 'update',
-      resource: 'people',
+      resource: 'persons',
       id: 'person',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
     },
@@ -269,16 +276,19 @@ export const operations: Record<string, Operation> = {
     risk: 'read',
     behaviour: {
       kind: 'list',
-      resource: 'people',
+      resource: 'persons',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
         hasMore: ['has_more'],
         self: ['url'],
       },
+      filters: { relationship: { field: 'relationship' } },
     },
   },
   PostAccountsAccountPersons: {
@@ -288,7 +298,7 @@ export const operations: Record<string, Operation> = {
     bodyType: 'form',
     behaviour: {
       kind: 'create',
-      resource: 'people',
+      resource: 'persons',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
     },
   },
@@ -298,7 +308,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     behaviour: {
       kind: 'delete',
-      resource: 'people',
+      resource: 'persons',
       id: 'person',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
     },
@@ -309,7 +319,7 @@ export const operations: Record<string, Operation> = {
     risk: 'read',
     behaviour: {
       kind: 'read',
-      resource: 'people',
+      resource: 'persons',
       id: 'person',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
     },
@@ -321,7 +331,7 @@ export const operations: Record<string, Operation> = {
     bodyType: 'form',
     behaviour: {
       kind: 'update',
-      resource: 'people',
+      resource: 'persons',
       id: 'person',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
     },
@@ -342,6 +352,8 @@ export const operations: Record<string, Operation> = {
       resource: 'apple_pay_domains',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -379,6 +391,8 @@ export const operations: Record<string, Operation> = {
       resource: 'application_fees',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -422,7 +436,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/application_fees/{id}/refund',
     risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'action', resource: 'application_fees', id: 'id', set: { refunded: true } },
+    behaviour: { kind: 'touch', resource: 'application_fees', id: 'id' },
   },
   GetApplicationFeesIdRefunds: {
     method: 'GET',
@@ -434,6 +448,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'id', resource: 'application_fees', field: 'fee' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -462,12 +478,15 @@ export const operations: Record<string, Operation> = {
       resource: 'apps_secrets',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
         hasMore: ['has_more'],
         self: ['url'],
       },
+      filters: { scope: { field: 'scope' } },
     },
   },
   PostAppsSecrets: {
@@ -488,7 +507,14 @@ export const operations: Record<string, Operation> = {
       kind: 'list',
       resource: 'balance_transactions',
       output: ['data'],
-      paging: { limit: 'limit', after: 'starting_after', before: 'ending_before', hasMore: ['has_more'] },
+      paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
+        limit: 'limit',
+        after: 'starting_after',
+        before: 'ending_before',
+        hasMore: ['has_more'],
+      },
       filters: {
         created: { field: 'created' },
         currency: { field: 'currency' },
@@ -512,6 +538,8 @@ export const operations: Record<string, Operation> = {
       resource: 'balance_transactions',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -548,6 +576,8 @@ export const operations: Record<string, Operation> = {
       resource: 'billing_meters',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -594,6 +624,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'id', resource: 'billing_meters', field: 'meter' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -619,6 +651,8 @@ export const operations: Record<string, Operation> = {
       resource: 'billing_portal_configurations',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -664,6 +698,8 @@ export const operations: Record<string, Operation> = {
       resource: 'charges',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -722,20 +758,16 @@ export const operations: Record<string, Operation> = {
   PostChargesChargeDisputeClose: {
     method: 'POST',
     path: '/v1/charges/{charge}/dispute/close',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: {
-      kind: 'create',
-      resource: 'disputes',
-      parents: [{ param: 'charge', resource: 'charges', field: 'charge' }],
-    },
+    behaviour: { kind: 'action', resource: 'disputes', id: 'charge', by: 'charge', transition: 'close' },
   },
   PostChargesChargeRefund: {
     method: 'POST',
     path: '/v1/charges/{charge}/refund',
     risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'action', resource: 'charges', id: 'charge', set: { refunded: true } },
+    behaviour: { kind: 'touch', resource: 'charges', id: 'charge' },
   },
   GetChargesChargeRefunds: {
     method: 'GET',
@@ -747,6 +779,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'charge', resource: 'charges', field: 'charge' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -798,6 +832,8 @@ export const operations: Record<string, Operation> = {
       resource: 'checkout_sessions',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -807,6 +843,7 @@ export const operations: Record<string, Operation> = {
       filters: {
         created: { field: 'created' },
         customer: { field: 'customer' },
+        customer_details: { field: 'customer_details' },
         payment_intent: { field: 'payment_intent' },
         payment_link: { field: 'payment_link' },
         status: { field: 'status' },
@@ -844,6 +881,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'session', resource: 'checkout_sessions' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -861,6 +900,8 @@ export const operations: Record<string, Operation> = {
       resource: 'climate_orders',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -911,6 +952,8 @@ export const operations: Record<string, Operation> = {
       resource: 'climate_products',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -934,6 +977,8 @@ export const operations: Record<string, Operation> = {
       resource: 'climate_suppliers',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -963,6 +1008,8 @@ export const operations: Record<string, Operation> = {
       resource: 'country_specs',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -986,6 +1033,8 @@ export const operations: Record<string, Operation> = {
       resource: 'coupons',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1030,6 +1079,8 @@ export const operations: Record<string, Operation> = {
       resource: 'credit_notes',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1058,6 +1109,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'credit_note', resource: 'credit_notes' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1102,6 +1155,8 @@ export const operations: Record<string, Operation> = {
       resource: 'customers',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1148,6 +1203,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'customer', resource: 'customers', field: 'customer' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1327,6 +1384,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'customer', resource: 'customers', field: 'customer' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1375,6 +1434,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'customer', resource: 'customers', field: 'customer' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1405,6 +1466,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'customer', resource: 'customers', field: 'customer' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1482,6 +1545,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'customer', resource: 'customers', field: 'customer' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1493,7 +1558,7 @@ export const operations: Record<string, Operation> = {
   PostCustomersCustomerSubscriptions: {
     method: 'POST',
     path: '/v1/customers/{customer}/subscriptions',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
     behaviour: {
       kind: 'create',
@@ -1507,10 +1572,12 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     bodyType: 'form',
     behaviour: {
-      kind: 'delete',
+      kind: 'action',
       resource: 'subscriptions',
       id: 'subscription_exposed_id',
       parents: [{ param: 'customer', resource: 'customers', field: 'customer' }],
+      transition: 'cancel',
+      set: { canceled_at: '{{now}}', ended_at: '{{now}}' },
     },
   },
   GetCustomersCustomerSubscriptionsSubscriptionExposedId: {
@@ -1570,6 +1637,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'customer', resource: 'customers', field: 'customer' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1620,6 +1689,8 @@ export const operations: Record<string, Operation> = {
       resource: 'disputes',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1649,9 +1720,9 @@ export const operations: Record<string, Operation> = {
   PostDisputesDisputeClose: {
     method: 'POST',
     path: '/v1/disputes/{dispute}/close',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'disputes', id: 'dispute' },
+    behaviour: { kind: 'action', resource: 'disputes', id: 'dispute', transition: 'close' },
   },
   GetEntitlementsActiveEntitlements: {
     method: 'GET',
@@ -1662,6 +1733,8 @@ export const operations: Record<string, Operation> = {
       resource: 'entitlements_active_entitlements',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1685,6 +1758,8 @@ export const operations: Record<string, Operation> = {
       resource: 'entitlements_features',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1737,6 +1812,8 @@ export const operations: Record<string, Operation> = {
       resource: 'events',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1761,6 +1838,8 @@ export const operations: Record<string, Operation> = {
       resource: 'exchange_rates',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1784,6 +1863,8 @@ export const operations: Record<string, Operation> = {
       resource: 'file_links',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1822,6 +1903,8 @@ export const operations: Record<string, Operation> = {
       resource: 'files',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1853,12 +1936,15 @@ export const operations: Record<string, Operation> = {
       resource: 'financial_connections_accounts',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
         hasMore: ['has_more'],
         self: ['url'],
       },
+      filters: { account_holder: { field: 'account_holder' } },
     },
   },
   GetFinancialConnectionsAccountsAccount: {
@@ -1884,6 +1970,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'account', resource: 'financial_connections_accounts' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1936,6 +2024,8 @@ export const operations: Record<string, Operation> = {
       resource: 'financial_connections_transactions',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1960,6 +2050,8 @@ export const operations: Record<string, Operation> = {
       resource: 'forwarding_requests',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -1991,6 +2083,8 @@ export const operations: Record<string, Operation> = {
       resource: 'identity_verification_reports',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2020,6 +2114,8 @@ export const operations: Record<string, Operation> = {
       resource: 'identity_verification_sessions',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2076,6 +2172,8 @@ export const operations: Record<string, Operation> = {
       resource: 'invoice_items',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2120,6 +2218,8 @@ export const operations: Record<string, Operation> = {
       resource: 'invoices',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2151,7 +2251,7 @@ export const operations: Record<string, Operation> = {
     method: 'DELETE',
     path: '/v1/invoices/{invoice}',
     risk: 'destructive',
-    behaviour: { kind: 'delete', resource: 'invoices', id: 'invoice' },
+    behaviour: { kind: 'delete', resource: 'invoices', id: 'invoice', transition: 'delete' },
   },
   GetInvoicesInvoice: {
     method: 'GET',
@@ -2169,9 +2269,15 @@ export const operations: Record<string, Operation> = {
   PostInvoicesInvoiceFinalize: {
     method: 'POST',
     path: '/v1/invoices/{invoice}/finalize',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'invoices', id: 'invoice' },
+    behaviour: {
+      kind: 'action',
+      resource: 'invoices',
+      id: 'invoice',
+      transition: 'finalize',
+      set: { effective_at: '{{now}}' },
+    },
   },
   GetInvoicesInvoiceLines: {
     method: 'GET',
@@ -2183,6 +2289,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'invoice', resource: 'invoices', field: 'invoice' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2215,14 +2323,20 @@ export const operations: Record<string, Operation> = {
     path: '/v1/invoices/{invoice}/pay',
     risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'action', resource: 'invoices', id: 'invoice', transition: 'pay', set: { paid: true } },
+    behaviour: {
+      kind: 'action',
+      resource: 'invoices',
+      id: 'invoice',
+      transition: 'pay',
+      set: { paid: true, attempted: true },
+    },
   },
   PostInvoicesInvoiceSend: {
     method: 'POST',
     path: '/v1/invoices/{invoice}/send',
     risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'invoices', id: 'invoice' },
+    behaviour: { kind: 'action', resource: 'invoices', id: 'invoice', transition: 'send' },
   },
   PostInvoicesInvoiceVoid: {
     method: 'POST',
@@ -2240,6 +2354,8 @@ export const operations: Record<string, Operation> = {
       resource: 'issuing_authorizations',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2267,14 +2383,26 @@ export const operations: Record<string, Operation> = {
     path: '/v1/issuing/authorizations/{authorization}/approve',
     risk: 'write',
     bodyType: 'form',
-    behaviour: { kind: 'action', resource: 'issuing_authorizations', id: 'authorization', set: { approved: true } },
+    behaviour: {
+      kind: 'action',
+      resource: 'issuing_authorizations',
+      id: 'authorization',
+      transition: 'approve',
+      set: { approved: true },
+    },
   },
   PostIssuingAuthorizationsAuthorizationDecline: {
     method: 'POST',
     path: '/v1/issuing/authorizations/{authorization}/decline',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'issuing_authorizations', id: 'authorization' },
+    behaviour: {
+      kind: 'action',
+      resource: 'issuing_authorizations',
+      id: 'authorization',
+      transition: 'decline',
+      set: { approved: false },
+    },
   },
   GetIssuingCardholders: {
     method: 'GET',
@@ -2285,6 +2413,8 @@ export const operations: Record<string, Operation> = {
       resource: 'issuing_cardholders',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2329,6 +2459,8 @@ export const operations: Record<string, Operation> = {
       resource: 'issuing_cards',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2375,6 +2507,8 @@ export const operations: Record<string, Operation> = {
       resource: 'issuing_disputes',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2420,13 +2554,19 @@ export const operations: Record<string, Operation> = {
       resource: 'issuing_personalization_designs',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
         hasMore: ['has_more'],
         self: ['url'],
       },
-      filters: { lookup_keys: { field: 'lookup_key' }, status: { field: 'status' } },
+      filters: {
+        lookup_keys: { field: 'lookup_key' },
+        preferences: { field: 'preferences' },
+        status: { field: 'status' },
+      },
     },
   },
   PostIssuingPersonalizationDesigns: {
@@ -2458,6 +2598,8 @@ export const operations: Record<string, Operation> = {
       resource: 'issuing_physical_bundles',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2495,6 +2637,8 @@ export const operations: Record<string, Operation> = {
       resource: 'issuing_tokens',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2526,6 +2670,8 @@ export const operations: Record<string, Operation> = {
       resource: 'issuing_transactions',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2574,7 +2720,15 @@ export const operations: Record<string, Operation> = {
       kind: 'list',
       resource: 'financial_connections_accounts',
       output: ['data'],
-      paging: { limit: 'limit', after: 'starting_after', before: 'ending_before', hasMore: ['has_more'] },
+      paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
+        limit: 'limit',
+        after: 'starting_after',
+        before: 'ending_before',
+        hasMore: ['has_more'],
+      },
+      filters: { account_holder: { field: 'account_holder' } },
     },
   },
   GetLinkedAccountsAccount: {
@@ -2600,6 +2754,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'account', resource: 'financial_connections_accounts' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2631,6 +2787,8 @@ export const operations: Record<string, Operation> = {
       resource: 'payment_intents',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2643,7 +2801,7 @@ export const operations: Record<string, Operation> = {
   PostPaymentIntents: {
     method: 'POST',
     path: '/v1/payment_intents',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'payment_intents' },
   },
@@ -2686,28 +2844,28 @@ export const operations: Record<string, Operation> = {
     path: '/v1/payment_intents/{intent}/capture',
     risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'payment_intents', id: 'intent' },
+    behaviour: { kind: 'action', resource: 'payment_intents', id: 'intent', transition: 'capture' },
   },
   PostPaymentIntentsIntentConfirm: {
     method: 'POST',
     path: '/v1/payment_intents/{intent}/confirm',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'payment_intents', id: 'intent' },
+    behaviour: { kind: 'action', resource: 'payment_intents', id: 'intent', transition: 'confirm' },
   },
   PostPaymentIntentsIntentIncrementAuthorization: {
     method: 'POST',
     path: '/v1/payment_intents/{intent}/increment_authorization',
     risk: 'write',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'payment_intents', id: 'intent' },
+    behaviour: { kind: 'action', resource: 'payment_intents', id: 'intent', transition: 'increment_authorization' },
   },
   PostPaymentIntentsIntentVerifyMicrodeposits: {
     method: 'POST',
     path: '/v1/payment_intents/{intent}/verify_microdeposits',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'payment_intents', id: 'intent' },
+    behaviour: { kind: 'action', resource: 'payment_intents', id: 'intent', transition: 'verify_microdeposits' },
   },
   GetPaymentLinks: {
     method: 'GET',
@@ -2718,6 +2876,8 @@ export const operations: Record<string, Operation> = {
       resource: 'payment_links',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2757,6 +2917,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'payment_link', resource: 'payment_links' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2774,6 +2936,8 @@ export const operations: Record<string, Operation> = {
       resource: 'payment_method_configurations',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2812,6 +2976,8 @@ export const operations: Record<string, Operation> = {
       resource: 'payment_method_domains',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2846,6 +3012,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/payment_method_domains/{payment_method_domain}/validate',
     risk: 'write',
     bodyType: 'form',
+    behaviour: { kind: 'touch', resource: 'payment_method_domains', id: 'payment_method_domain' },
   },
   GetPaymentMethods: {
     method: 'GET',
@@ -2856,6 +3023,8 @@ export const operations: Record<string, Operation> = {
       resource: 'payment_methods',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2890,14 +3059,14 @@ export const operations: Record<string, Operation> = {
     path: '/v1/payment_methods/{payment_method}/attach',
     risk: 'write',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'payment_methods', id: 'payment_method' },
+    behaviour: { kind: 'update', resource: 'payment_methods', id: 'payment_method' },
   },
   PostPaymentMethodsPaymentMethodDetach: {
     method: 'POST',
     path: '/v1/payment_methods/{payment_method}/detach',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'payment_methods', id: 'payment_method' },
+    behaviour: { kind: 'action', resource: 'payment_methods', id: 'payment_method', set: { customer: null } },
   },
   GetPayouts: {
     method: 'GET',
@@ -2908,6 +3077,8 @@ export const operations: Record<string, Operation> = {
       resource: 'payouts',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -2947,7 +3118,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/payouts/{payout}/cancel',
     risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'payouts', id: 'payout' },
+    behaviour: { kind: 'action', resource: 'payouts', id: 'payout', transition: 'cancel' },
   },
   PostPayoutsPayoutReverse: {
     method: 'POST',
@@ -2965,6 +3136,8 @@ export const operations: Record<string, Operation> = {
       resource: 'plans',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3009,6 +3182,8 @@ export const operations: Record<string, Operation> = {
       resource: 'prices',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3021,6 +3196,7 @@ export const operations: Record<string, Operation> = {
         currency: { field: 'currency' },
         lookup_keys: { field: 'lookup_key' },
         product: { field: 'product' },
+        recurring: { field: 'recurring' },
         type: { field: 'type' },
       },
     },
@@ -3055,6 +3231,8 @@ export const operations: Record<string, Operation> = {
       resource: 'products',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3107,6 +3285,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'product', resource: 'products' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3153,6 +3333,8 @@ export const operations: Record<string, Operation> = {
       resource: 'promotion_codes',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3196,6 +3378,8 @@ export const operations: Record<string, Operation> = {
       resource: 'quotes',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3249,7 +3433,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/quotes/{quote}/finalize',
     risk: 'write',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'quotes', id: 'quote' },
+    behaviour: { kind: 'action', resource: 'quotes', id: 'quote', transition: 'finalize' },
   },
   GetQuotesQuoteLineItems: {
     method: 'GET',
@@ -3261,6 +3445,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'quote', resource: 'quotes' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3279,6 +3465,8 @@ export const operations: Record<string, Operation> = {
       resource: 'radar_early_fraud_warnings',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3307,6 +3495,8 @@ export const operations: Record<string, Operation> = {
       resource: 'radar_value_list_items',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3344,6 +3534,8 @@ export const operations: Record<string, Operation> = {
       resource: 'radar_value_lists',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3388,6 +3580,8 @@ export const operations: Record<string, Operation> = {
       resource: 'refunds',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3426,7 +3620,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/refunds/{refund}/cancel',
     risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'refunds', id: 'refund' },
+    behaviour: { kind: 'action', resource: 'refunds', id: 'refund', transition: 'cancel' },
   },
   GetReportingReportRuns: {
     method: 'GET',
@@ -3437,6 +3631,8 @@ export const operations: Record<string, Operation> = {
       resource: 'reporting_report_runs',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3485,6 +3681,8 @@ export const operations: Record<string, Operation> = {
       resource: 'reviews',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3505,7 +3703,12 @@ export const operations: Record<string, Operation> = {
     path: '/v1/reviews/{review}/approve',
     risk: 'write',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'reviews', id: 'review' },
+    behaviour: {
+      kind: 'action',
+      resource: 'reviews',
+      id: 'review',
+      set: { open: false, closed_reason: 'approved', reason: 'approved' },
+    },
   },
   GetSetupAttempts: {
     method: 'GET',
@@ -3516,6 +3719,8 @@ export const operations: Record<string, Operation> = {
       resource: 'setup_attempts',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3534,6 +3739,8 @@ export const operations: Record<string, Operation> = {
       resource: 'setup_intents',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3578,16 +3785,16 @@ export const operations: Record<string, Operation> = {
   PostSetupIntentsIntentConfirm: {
     method: 'POST',
     path: '/v1/setup_intents/{intent}/confirm',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'setup_intents', id: 'intent' },
+    behaviour: { kind: 'action', resource: 'setup_intents', id: 'intent', transition: 'confirm' },
   },
   PostSetupIntentsIntentVerifyMicrodeposits: {
     method: 'POST',
     path: '/v1/setup_intents/{intent}/verify_microdeposits',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'setup_intents', id: 'intent' },
+    behaviour: { kind: 'action', resource: 'setup_intents', id: 'intent', transition: 'verify_microdeposits' },
   },
   GetShippingRates: {
     method: 'GET',
@@ -3598,6 +3805,8 @@ export const operations: Record<string, Operation> = {
       resource: 'shipping_rates',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3636,6 +3845,8 @@ export const operations: Record<string, Operation> = {
       resource: 'scheduled_query_runs',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3691,6 +3902,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'source', resource: 'sources', field: 'source' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3726,6 +3939,8 @@ export const operations: Record<string, Operation> = {
       resource: 'subscription_items',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3772,6 +3987,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'subscription_item', resource: 'subscription_items', field: 'subscription_item' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3800,6 +4017,8 @@ export const operations: Record<string, Operation> = {
       resource: 'subscription_schedules',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3870,6 +4089,8 @@ export const operations: Record<string, Operation> = {
       resource: 'subscriptions',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3877,6 +4098,7 @@ export const operations: Record<string, Operation> = {
         self: ['url'],
       },
       filters: {
+        automatic_tax: { field: 'automatic_tax' },
         collection_method: { field: 'collection_method' },
         created: { field: 'created' },
         current_period_end: { field: 'current_period_end' },
@@ -3890,7 +4112,7 @@ export const operations: Record<string, Operation> = {
   PostSubscriptions: {
     method: 'POST',
     path: '/v1/subscriptions',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'subscriptions' },
   },
@@ -3900,7 +4122,13 @@ export const operations: Record<string, Operation> = {
     path: '/v1/subscriptions/{subscription_exposed_id}',
     risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'delete', resource: 'subscriptions', id: 'subscription_exposed_id' },
+    behaviour: {
+      kind: 'action',
+      resource: 'subscriptions',
+      id: 'subscription_exposed_id',
+      transition: 'cancel',
+      set: { canceled_at: '{{now}}', ended_at: '{{now}}' },
+    },
   },
   GetSubscriptionsSubscriptionExposedId: {
     method: 'GET',
@@ -3919,7 +4147,7 @@ export const operations: Record<string, Operation> = {
     method: 'DELETE',
     path: '/v1/subscriptions/{subscription_exposed_id}/discount',
     risk: 'destructive',
-    behaviour: { kind: 'touch', resource: 'subscriptions', id: 'subscription_exposed_id' },
+    behaviour: { resource: 'discounts', id: 'subscription_exposed_id', by: 'subscription', kind: 'delete' },
   },
   PostSubscriptionsSubscriptionResume: {
     method: 'POST',
@@ -3945,6 +4173,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'calculation', resource: 'tax_calculations' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -3962,6 +4192,8 @@ export const operations: Record<string, Operation> = {
       resource: 'tax_registrations',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4016,7 +4248,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/tax/transactions/create_reversal',
     risk: 'write',
     bodyType: 'form',
-    behaviour: { kind: 'create', resource: 'tax_transactions' },
+    behaviour: { kind: 'create', resource: 'tax_transactions', set: { type: 'reversal' } },
   },
   GetTaxTransactionsTransaction: {
     method: 'GET',
@@ -4034,6 +4266,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'transaction', resource: 'tax_transactions' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4051,6 +4285,8 @@ export const operations: Record<string, Operation> = {
       resource: 'tax_codes',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4074,12 +4310,15 @@ export const operations: Record<string, Operation> = {
       resource: 'tax_ids',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
         hasMore: ['has_more'],
         self: ['url'],
       },
+      filters: { owner: { field: 'owner' } },
     },
   },
   PostTaxIds: {
@@ -4110,6 +4349,8 @@ export const operations: Record<string, Operation> = {
       resource: 'tax_rates',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4148,6 +4389,8 @@ export const operations: Record<string, Operation> = {
       resource: 'terminal_configurations',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4198,6 +4441,8 @@ export const operations: Record<string, Operation> = {
       resource: 'terminal_locations',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4241,6 +4486,8 @@ export const operations: Record<string, Operation> = {
       resource: 'terminal_readers',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4346,14 +4593,14 @@ export const operations: Record<string, Operation> = {
     path: '/v1/test_helpers/issuing/authorizations/{authorization}/capture',
     risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'issuing_authorizations', id: 'authorization' },
+    behaviour: { kind: 'action', resource: 'issuing_authorizations', id: 'authorization', transition: 'capture' },
   },
   PostTestHelpersIssuingAuthorizationsAuthorizationExpire: {
     method: 'POST',
     path: '/v1/test_helpers/issuing/authorizations/{authorization}/expire',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'issuing_authorizations', id: 'authorization' },
+    behaviour: { kind: 'action', resource: 'issuing_authorizations', id: 'authorization', transition: 'expire' },
   },
   PostTestHelpersIssuingAuthorizationsAuthorizationIncrement: {
     method: 'POST',
@@ -4445,7 +4692,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/test_helpers/issuing/transactions/create_unlinked_refund',
     risk: 'write',
     bodyType: 'form',
-    behaviour: { kind: 'create', resource: 'issuing_transactions' },
+    behaviour: { kind: 'create', resource: 'issuing_transactions', set: { type: 'refund' } },
   },
   PostTestHelpersIssuingTransactionsTransactionRefund: {
     method: 'POST',
@@ -4457,9 +4704,9 @@ export const operations: Record<string, Operation> = {
   PostTestHelpersRefundsRefundExpire: {
     method: 'POST',
     path: '/v1/test_helpers/refunds/{refund}/expire',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'refunds', id: 'refund' },
+    behaviour: { kind: 'action', resource: 'refunds', id: 'refund', transition: 'expire' },
   },
   PostTestHelpersTerminalReadersReaderPresentPaymentMethod: {
     method: 'POST',
@@ -4474,9 +4721,11 @@ export const operations: Record<string, Operation> = {
     risk: 'read',
     behaviour: {
       kind: 'list',
-      resource: 'test_helpers_test_clocks',
+      resource: 'test_clocks',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4490,26 +4739,26 @@ export const operations: Record<string, Operation> = {
     path: '/v1/test_helpers/test_clocks',
     risk: 'write',
     bodyType: 'form',
-    behaviour: { kind: 'create', resource: 'test_helpers_test_clocks' },
+    behaviour: { kind: 'create', resource: 'test_clocks' },
   },
   DeleteTestHelpersTestClocksTestClock: {
     method: 'DELETE',
     path: '/v1/test_helpers/test_clocks/{test_clock}',
     risk: 'destructive',
-    behaviour: { kind: 'delete', resource: 'test_helpers_test_clocks', id: 'test_clock' },
+    behaviour: { kind: 'delete', resource: 'test_clocks', id: 'test_clock' },
   },
   GetTestHelpersTestClocksTestClock: {
     method: 'GET',
     path: '/v1/test_helpers/test_clocks/{test_clock}',
     risk: 'read',
-    behaviour: { kind: 'read', resource: 'test_helpers_test_clocks', id: 'test_clock' },
+    behaviour: { kind: 'read', resource: 'test_clocks', id: 'test_clock' },
   },
   PostTestHelpersTestClocksTestClockAdvance: {
     method: 'POST',
     path: '/v1/test_helpers/test_clocks/{test_clock}/advance',
     risk: 'write',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'test_helpers_test_clocks', id: 'test_clock' },
+    behaviour: { kind: 'touch', resource: 'test_clocks', id: 'test_clock' },
   },
   PostTestHelpersTreasuryInboundTransfersIdFail: {
     method: 'POST',
@@ -4521,9 +4770,15 @@ export const operations: Record<string, Operation> = {
   PostTestHelpersTreasuryInboundTransfersIdReturn: {
     method: 'POST',
     path: '/v1/test_helpers/treasury/inbound_transfers/{id}/return',
-    risk: 'write',
+    risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'action', resource: 'treasury_inbound_transfers', id: 'id', set: { returned: true } },
+    behaviour: {
+      kind: 'action',
+      resource: 'treasury_inbound_transfers',
+      id: 'id',
+      transition: 'return',
+      set: { returned: true },
+    },
   },
   PostTestHelpersTreasuryInboundTransfersIdSucceed: {
     method: 'POST',
@@ -4629,6 +4884,8 @@ export const operations: Record<string, Operation> = {
       resource: 'topups',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4674,6 +4931,8 @@ export const operations: Record<string, Operation> = {
       resource: 'transfers',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4704,6 +4963,8 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'id', resource: 'transfers', field: 'transfer' }],
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4768,6 +5029,8 @@ export const operations: Record<string, Operation> = {
       resource: 'treasury_credit_reversals',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4803,6 +5066,8 @@ export const operations: Record<string, Operation> = {
       resource: 'treasury_debit_reversals',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4838,6 +5103,8 @@ export const operations: Record<string, Operation> = {
       resource: 'treasury_financial_accounts',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4897,6 +5164,8 @@ export const operations: Record<string, Operation> = {
       resource: 'treasury_inbound_transfers',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4935,6 +5204,8 @@ export const operations: Record<string, Operation> = {
       resource: 'treasury_outbound_payments',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -4978,6 +5249,8 @@ export const operations: Record<string, Operation> = {
       resource: 'treasury_outbound_transfers',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -5021,13 +5294,19 @@ export const operations: Record<string, Operation> = {
       resource: 'treasury_received_credits',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
         hasMore: ['has_more'],
         self: ['url'],
       },
-      filters: { financial_account: { field: 'financial_account' }, status: { field: 'status' } },
+      filters: {
+        financial_account: { field: 'financial_account' },
+        linked_flows: { field: 'linked_flows' },
+        status: { field: 'status' },
+      },
     },
   },
   GetTreasuryReceivedCreditsId: {
@@ -5045,6 +5324,8 @@ export const operations: Record<string, Operation> = {
       resource: 'treasury_received_debits',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -5069,6 +5350,8 @@ export const operations: Record<string, Operation> = {
       resource: 'treasury_transaction_entries',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -5098,6 +5381,8 @@ export const operations: Record<string, Operation> = {
       resource: 'treasury_transactions',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',
@@ -5108,6 +5393,7 @@ export const operations: Record<string, Operation> = {
         created: { field: 'created' },
         financial_account: { field: 'financial_account' },
         status: { field: 'status' },
+        status_transitions: { field: 'status_transitions' },
       },
     },
   },
@@ -5126,6 +5412,8 @@ export const operations: Record<string, Operation> = {
       resource: 'webhook_endpoints',
       output: ['data'],
       paging: {
+        defaultLimit: 10,
+        maxLimit: 100,
         limit: 'limit',
         after: 'starting_after',
         before: 'ending_before',

@@ -5,20 +5,20 @@ export const resources: Record<string, Resource> = {
   accounts: {
     noun: 'account',
     schema: 'account',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'acct_', length: 16 },
     createdAt: 'created',
   },
   apple_pay_domains: {
     noun: 'apple pay domain',
     schema: 'apple_pay_domain',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'apwc_', length: 24 },
     createdAt: 'created',
     indexes: ['domain_name'],
   },
   application_fees: {
     noun: 'application fee',
     schema: 'application_fee',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'fee_', length: 24 },
     createdAt: 'created',
     references: {
       account: { resources: ['accounts'], checked: true },
@@ -31,14 +31,14 @@ export const resources: Record<string, Resource> = {
   apps_secrets: {
     noun: 'apps secret',
     schema: 'apps.secret',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'appsecret_', length: 30 },
     createdAt: 'created',
   },
   balance: { noun: 'balance', schema: 'balance' },
   balance_transactions: {
     noun: 'balance transaction',
     schema: 'balance_transaction',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'txn_', length: 24 },
     createdAt: 'created',
     references: {
       exchange_rate: { resources: ['exchange_rates'] },
@@ -55,13 +55,13 @@ export const resources: Record<string, Resource> = {
   billing_meter_event_summaries: {
     noun: 'billing meter event summary',
     schema: 'billing.meter_event_summary',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'mtrusg_', length: 24 },
     indexes: ['end_time', 'meter', 'start_time'],
   },
   billing_meters: {
     noun: 'billing meter',
     schema: 'billing.meter',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'mtr_', length: 24 },
     createdAt: 'created',
     updatedAt: 'updated',
     indexes: ['status'],
@@ -69,7 +69,7 @@ export const resources: Record<string, Resource> = {
   billing_portal_configurations: {
     noun: 'billing portal configuration',
     schema: 'billing_portal.configuration',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'bpc_', length: 24 },
     createdAt: 'created',
     updatedAt: 'updated',
     indexes: ['active', 'is_default'],
@@ -77,7 +77,7 @@ export const resources: Record<string, Resource> = {
   billing_portal_sessions: {
     noun: 'billing portal session',
     schema: 'billing_portal.session',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'bps_', length: 24 },
     createdAt: 'created',
     references: {
       configuration: { resources: ['billing_portal_configurations'], checked: true },
@@ -100,7 +100,7 @@ export const resources: Record<string, Resource> = {
   charges: {
     noun: 'charge',
     schema: 'charge',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ch_', length: 24 },
     createdAt: 'created',
     references: {
       application_fee: { resources: ['application_fees'] },
@@ -123,7 +123,7 @@ export const resources: Record<string, Resource> = {
   checkout_sessions: {
     noun: 'checkout session',
     schema: 'checkout.session',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'cs_test_', length: 58 },
     createdAt: 'created',
     references: {
       customer: { resources: ['customers'], checked: true },
@@ -138,7 +138,7 @@ export const resources: Record<string, Resource> = {
   climate_orders: {
     noun: 'climate order',
     schema: 'climate.order',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'climorder_', length: 24 },
     createdAt: 'created',
     references: { product: { resources: ['climate_products'] } },
     indexes: ['product'],
@@ -146,18 +146,18 @@ export const resources: Record<string, Resource> = {
   climate_products: {
     noun: 'climate product',
     schema: 'climate.product',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'climsku_', length: 24 },
     createdAt: 'created',
   },
   climate_suppliers: {
     noun: 'climate supplier',
     schema: 'climate.supplier',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'climsup_', length: 24 },
   },
   confirmation_tokens: {
     noun: 'confirmation token',
     schema: 'confirmation_token',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ctoken_', length: 24 },
     createdAt: 'created',
     references: { payment_intent: { resources: ['payment_intents'] }, setup_intent: { resources: ['setup_intents'] } },
     indexes: ['payment_intent', 'setup_intent'],
@@ -170,18 +170,18 @@ export const resources: Record<string, Resource> = {
   coupons: {
     noun: 'coupon',
     schema: 'coupon',
-    id: { field: 'id', namedBy: 'either', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'either', format: 'token', length: 8 },
     createdAt: 'created',
   },
   credit_note_line_items: {
     noun: 'credit note line item',
     schema: 'credit_note_line_item',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'cnli_', length: 24 },
   },
   credit_notes: {
     noun: 'credit note',
     schema: 'credit_note',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'cn_', length: 24 },
     createdAt: 'created',
     references: {
       customer: { resources: ['customers'], checked: true },
@@ -194,7 +194,7 @@ export const resources: Record<string, Resource> = {
   customer_balance_transactions: {
     noun: 'customer balance transaction',
     schema: 'customer_balance_transaction',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'cbtxn_', length: 24 },
     createdAt: 'created',
     references: {
       credit_note: { resources: ['credit_notes'], checked: true },
@@ -206,7 +206,7 @@ export const resources: Record<string, Resource> = {
   customer_cash_balance_transactions: {
     noun: 'customer cash balance transaction',
     schema: 'customer_cash_balance_transaction',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ccsbtxn_', length: 24 },
     createdAt: 'created',
     references: { customer: { resources: ['customers'], checked: true } },
     indexes: ['customer'],
@@ -214,19 +214,19 @@ export const resources: Record<string, Resource> = {
   customers: {
     noun: 'customer',
     schema: 'customer',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'cus_', length: 14 },
     createdAt: 'created',
     tombstone: true,
     references: {
       default_source: { resources: ['sources'], checked: true },
-      test_clock: { resources: ['test_helpers_test_clocks'], checked: true },
+      test_clock: { resources: ['test_clocks'], checked: true },
     },
     indexes: ['default_source', 'email', 'test_clock'],
   },
   discounts: {
     noun: 'discount',
     schema: 'discount',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'di_', length: 24 },
     references: {
       checkout_session: { resources: ['checkout_sessions'] },
       customer: { resources: ['customers'], checked: true },
@@ -236,6 +236,7 @@ export const resources: Record<string, Resource> = {
       subscription: { resources: ['subscriptions'] },
       subscription_item: { resources: ['subscription_items'] },
     },
+    createdAt: 'start',
     indexes: [
       'checkout_session', 'customer', 'invoice', 'invoice_item', 'promotion_code', 'subscription', 'subscription_item',
     ],
@@ -243,7 +244,7 @@ export const resources: Record<string, Resource> = {
   disputes: {
     noun: 'dispute',
     schema: 'dispute',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'dp_', length: 24 },
     createdAt: 'created',
     references: {
       charge: { resources: ['charges'], checked: true },
@@ -254,26 +255,26 @@ export const resources: Record<string, Resource> = {
   entitlements_active_entitlements: {
     noun: 'entitlements active entitlement',
     schema: 'entitlements.active_entitlement',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ent_', length: 24 },
     references: { feature: { resources: ['entitlements_features'], checked: true } },
     indexes: ['feature'],
   },
   entitlements_features: {
     noun: 'entitlements feature',
     schema: 'entitlements.feature',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'feat_', length: 24 },
     indexes: ['lookup_key'],
   },
   ephemeral_keys: {
     noun: 'ephemeral key',
     schema: 'ephemeral_key',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ephkey_', length: 24 },
     createdAt: 'created',
   },
   events: {
     noun: 'event',
     schema: 'event',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'evt_', length: 24 },
     createdAt: 'created',
     references: { account: { resources: ['accounts'] } },
     indexes: ['account', 'type'],
@@ -286,7 +287,7 @@ export const resources: Record<string, Resource> = {
   external_accounts: {
     noun: 'external account',
     schema: 'external_account',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ba_', length: 24 },
     references: {
       account: { resources: ['accounts'], checked: true },
       customer: { resources: ['customers'], checked: true },
@@ -296,7 +297,7 @@ export const resources: Record<string, Resource> = {
   fee_refunds: {
     noun: 'fee refund',
     schema: 'fee_refund',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'fr_', length: 24 },
     createdAt: 'created',
     references: {
       balance_transaction: { resources: ['balance_transactions'] },
@@ -307,7 +308,7 @@ export const resources: Record<string, Resource> = {
   file_links: {
     noun: 'file link',
     schema: 'file_link',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'link_', length: 24 },
     createdAt: 'created',
     references: { file: { resources: ['files'], checked: true } },
     indexes: ['expired', 'file'],
@@ -315,31 +316,31 @@ export const resources: Record<string, Resource> = {
   files: {
     noun: 'file',
     schema: 'file',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'file_', length: 24 },
     createdAt: 'created',
     indexes: ['purpose'],
   },
   financial_connections_account_owners: {
     noun: 'financial connections account owner',
     schema: 'financial_connections.account_owner',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'fcaown_', length: 24 },
     indexes: ['ownership'],
   },
   financial_connections_accounts: {
     noun: 'financial connections account',
     schema: 'financial_connections.account',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'fca_', length: 24 },
     createdAt: 'created',
   },
   financial_connections_sessions: {
     noun: 'financial connections session',
     schema: 'financial_connections.session',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'fcsess_', length: 24 },
   },
   financial_connections_transactions: {
     noun: 'financial connections transaction',
     schema: 'financial_connections.transaction',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'fctxn_', length: 24 },
     updatedAt: 'updated',
     references: { account: { resources: ['accounts'] } },
     indexes: ['account', 'transacted_at'],
@@ -347,7 +348,7 @@ export const resources: Record<string, Resource> = {
   forwarding_requests: {
     noun: 'forwarding request',
     schema: 'forwarding.request',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'fwdreq_', length: 24 },
     createdAt: 'created',
     references: { payment_method: { resources: ['payment_methods'] } },
     indexes: ['payment_method'],
@@ -355,14 +356,14 @@ export const resources: Record<string, Resource> = {
   identity_verification_reports: {
     noun: 'identity verification report',
     schema: 'identity.verification_report',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'vr_', length: 24 },
     createdAt: 'created',
     indexes: ['client_reference_id', 'type', 'verification_session'],
   },
   identity_verification_sessions: {
     noun: 'identity verification session',
     schema: 'identity.verification_session',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'vs_', length: 24 },
     createdAt: 'created',
     references: { last_verification_report: { resources: ['identity_verification_reports'] } },
     indexes: ['client_reference_id', 'last_verification_report', 'status'],
@@ -370,32 +371,33 @@ export const resources: Record<string, Resource> = {
   invoice_items: {
     noun: 'invoice item',
     schema: 'invoiceitem',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ii_', length: 24 },
     references: {
       customer: { resources: ['customers'], checked: true },
       invoice: { resources: ['invoices'], checked: true },
       subscription: { resources: ['subscriptions'], checked: true },
       subscription_item: { resources: ['subscription_items'] },
-      test_clock: { resources: ['test_helpers_test_clocks'], checked: true },
+      test_clock: { resources: ['test_clocks'], checked: true },
     },
+    createdAt: 'date',
     indexes: ['customer', 'invoice', 'subscription', 'subscription_item', 'test_clock'],
   },
   invoices: {
     noun: 'invoice',
     schema: 'invoice',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'in_', length: 24 },
     createdAt: 'created',
     references: {
       charge: { resources: ['charges'], checked: true },
       customer: { resources: ['customers'], checked: true },
-      default_payment_method: { resources: ['payment_methods'], checked: true },
+      default_payment_method: { resources: ['payment_methods'] },
       default_source: { resources: ['sources'], checked: true },
       latest_revision: { resources: ['invoices'], checked: true },
       on_behalf_of: { resources: ['accounts'], checked: true },
       payment_intent: { resources: ['payment_intents'], checked: true },
       quote: { resources: ['quotes'], checked: true },
       subscription: { resources: ['subscriptions'], checked: true },
-      test_clock: { resources: ['test_helpers_test_clocks'], checked: true },
+      test_clock: { resources: ['test_clocks'], checked: true },
     },
     indexes: [
       'charge', 'collection_method', 'customer', 'default_payment_method', 'default_source', 'due_date',
@@ -405,7 +407,7 @@ export const resources: Record<string, Resource> = {
   issuing_authorizations: {
     noun: 'issuing authorization',
     schema: 'issuing.authorization',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'iauth_', length: 24 },
     createdAt: 'created',
     references: {
       cardholder: { resources: ['issuing_cardholders'], checked: true },
@@ -416,14 +418,14 @@ export const resources: Record<string, Resource> = {
   issuing_cardholders: {
     noun: 'issuing cardholder',
     schema: 'issuing.cardholder',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ich_', length: 24 },
     createdAt: 'created',
     indexes: ['email', 'phone_number', 'status', 'type'],
   },
   issuing_cards: {
     noun: 'issuing card',
     schema: 'issuing.card',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ic_', length: 24 },
     createdAt: 'created',
     references: {
       personalization_design: { resources: ['issuing_personalization_designs'], checked: true },
@@ -437,7 +439,7 @@ export const resources: Record<string, Resource> = {
   issuing_disputes: {
     noun: 'issuing dispute',
     schema: 'issuing.dispute',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'idp_', length: 24 },
     createdAt: 'created',
     references: { transaction: { resources: ['issuing_transactions'], checked: true } },
     indexes: ['status', 'transaction'],
@@ -445,7 +447,7 @@ export const resources: Record<string, Resource> = {
   issuing_personalization_designs: {
     noun: 'issuing personalization design',
     schema: 'issuing.personalization_design',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ipcd_', length: 14 },
     createdAt: 'created',
     references: {
       card_logo: { resources: ['files'], checked: true },
@@ -456,19 +458,19 @@ export const resources: Record<string, Resource> = {
   issuing_physical_bundles: {
     noun: 'issuing physical bundle',
     schema: 'issuing.physical_bundle',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ics_', length: 14 },
     indexes: ['status', 'type'],
   },
   issuing_settlements: {
     noun: 'issuing settlement',
     schema: 'issuing.settlement',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ise_', length: 24 },
     createdAt: 'created',
   },
   issuing_tokens: {
     noun: 'issuing token',
     schema: 'issuing.token',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'intok_', length: 24 },
     createdAt: 'created',
     references: { card: { resources: ['issuing_cards'], checked: true } },
     indexes: ['card', 'status'],
@@ -476,7 +478,7 @@ export const resources: Record<string, Resource> = {
   issuing_transactions: {
     noun: 'issuing transaction',
     schema: 'issuing.transaction',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ipi_', length: 24 },
     createdAt: 'created',
     references: {
       authorization: { resources: ['issuing_authorizations'], checked: true },
@@ -488,11 +490,15 @@ export const resources: Record<string, Resource> = {
     },
     indexes: ['authorization', 'balance_transaction', 'card', 'cardholder', 'dispute', 'token', 'type'],
   },
-  items: { noun: 'item', schema: 'item', id: { field: 'id', namedBy: 'server', format: 'token', length: 24 } },
+  items: {
+    noun: 'line item',
+    schema: 'item',
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'li_', length: 24 },
+  },
   line_items: {
     noun: 'line item',
     schema: 'line_item',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'il_', length: 24 },
     references: {
       invoice: { resources: ['invoices'] },
       invoice_item: { resources: ['invoice_items'], checked: true },
@@ -504,21 +510,21 @@ export const resources: Record<string, Resource> = {
   mandates: {
     noun: 'mandate',
     schema: 'mandate',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'mandate_', length: 24 },
     references: { payment_method: { resources: ['payment_methods'], checked: true } },
     indexes: ['payment_method'],
   },
   payment_intents: {
     noun: 'payment intent',
     schema: 'payment_intent',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'pi_', length: 24 },
     createdAt: 'created',
     references: {
       customer: { resources: ['customers'], checked: true },
       invoice: { resources: ['invoices'], checked: true },
       latest_charge: { resources: ['charges'], checked: true },
       on_behalf_of: { resources: ['accounts'], checked: true },
-      payment_method: { resources: ['payment_methods'], checked: true },
+      payment_method: { resources: ['payment_methods'] },
       review: { resources: ['reviews'] },
     },
     indexes: ['customer', 'invoice', 'latest_charge', 'on_behalf_of', 'payment_method', 'review'],
@@ -526,35 +532,35 @@ export const resources: Record<string, Resource> = {
   payment_links: {
     noun: 'payment link',
     schema: 'payment_link',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'plink_', length: 24 },
     references: { on_behalf_of: { resources: ['accounts'], checked: true } },
     indexes: ['active', 'on_behalf_of'],
   },
   payment_method_configurations: {
     noun: 'payment method configuration',
     schema: 'payment_method_configuration',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'pmc_', length: 24 },
     indexes: ['application'],
   },
   payment_method_domains: {
     noun: 'payment method domain',
     schema: 'payment_method_domain',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'pmd_', length: 24 },
     createdAt: 'created',
     indexes: ['domain_name', 'enabled'],
   },
   payment_methods: {
     noun: 'payment method',
     schema: 'payment_method',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'pm_', length: 24 },
     createdAt: 'created',
     references: { customer: { resources: ['customers'], checked: true } },
     indexes: ['allow_redisplay', 'customer', 'type'],
   },
   payment_sources: {
-    noun: 'payment source',
+    noun: 'source',
     schema: 'payment_source',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'card_', length: 24 },
     createdAt: 'created',
     references: {
       account: { resources: ['accounts'], checked: true },
@@ -565,7 +571,7 @@ export const resources: Record<string, Resource> = {
   payouts: {
     noun: 'payout',
     schema: 'payout',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'po_', length: 24 },
     createdAt: 'created',
     references: {
       application_fee: { resources: ['application_fees'] },
@@ -579,10 +585,10 @@ export const resources: Record<string, Resource> = {
       'original_payout', 'reversed_by', 'status',
     ],
   },
-  people: {
+  persons: {
     noun: 'person',
     schema: 'person',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'person_', length: 24 },
     createdAt: 'created',
     references: { account: { resources: ['accounts'] } },
     indexes: ['account'],
@@ -590,7 +596,7 @@ export const resources: Record<string, Resource> = {
   plans: {
     noun: 'plan',
     schema: 'plan',
-    id: { field: 'id', namedBy: 'either', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'either', format: 'token', prefix: 'plan_', length: 14 },
     createdAt: 'created',
     references: { product: { resources: ['products'], checked: true } },
     indexes: ['active', 'product'],
@@ -598,7 +604,7 @@ export const resources: Record<string, Resource> = {
   prices: {
     noun: 'price',
     schema: 'price',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'price_', length: 24 },
     createdAt: 'created',
     references: { product: { resources: ['products'], checked: true } },
     indexes: ['active', 'currency', 'lookup_key', 'product', 'type'],
@@ -606,12 +612,12 @@ export const resources: Record<string, Resource> = {
   product_features: {
     noun: 'product feature',
     schema: 'product_feature',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'prodft_', length: 24 },
   },
   products: {
     noun: 'product',
     schema: 'product',
-    id: { field: 'id', namedBy: 'either', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'either', format: 'token', prefix: 'prod_', length: 14 },
     createdAt: 'created',
     updatedAt: 'updated',
     references: { default_price: { resources: ['prices'], checked: true }, tax_code: { resources: ['tax_codes'] } },
@@ -620,7 +626,7 @@ export const resources: Record<string, Resource> = {
   promotion_codes: {
     noun: 'promotion code',
     schema: 'promotion_code',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'promo_', length: 24 },
     createdAt: 'created',
     references: { customer: { resources: ['customers'], checked: true } },
     indexes: ['active', 'code', 'customer'],
@@ -628,7 +634,7 @@ export const resources: Record<string, Resource> = {
   quotes: {
     noun: 'quote',
     schema: 'quote',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'qt_', length: 24 },
     createdAt: 'created',
     references: {
       customer: { resources: ['customers'], checked: true },
@@ -636,14 +642,14 @@ export const resources: Record<string, Resource> = {
       on_behalf_of: { resources: ['accounts'], checked: true },
       subscription: { resources: ['subscriptions'], checked: true },
       subscription_schedule: { resources: ['subscription_schedules'], checked: true },
-      test_clock: { resources: ['test_helpers_test_clocks'], checked: true },
+      test_clock: { resources: ['test_clocks'], checked: true },
     },
     indexes: ['customer', 'invoice', 'on_behalf_of', 'status', 'subscription', 'subscription_schedule', 'test_clock'],
   },
   radar_early_fraud_warnings: {
     noun: 'radar early fraud warning',
     schema: 'radar.early_fraud_warning',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'issfr_', length: 24 },
     createdAt: 'created',
     references: {
       charge: { resources: ['charges'], checked: true },
@@ -654,21 +660,21 @@ export const resources: Record<string, Resource> = {
   radar_value_list_items: {
     noun: 'radar value list item',
     schema: 'radar.value_list_item',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'rsli_', length: 24 },
     createdAt: 'created',
     indexes: ['value', 'value_list'],
   },
   radar_value_lists: {
     noun: 'radar value list',
     schema: 'radar.value_list',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'rsl_', length: 24 },
     createdAt: 'created',
     indexes: ['alias'],
   },
   refunds: {
     noun: 'refund',
     schema: 'refund',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 're_', length: 24 },
     createdAt: 'created',
     references: {
       balance_transaction: { resources: ['balance_transactions'] },
@@ -686,7 +692,7 @@ export const resources: Record<string, Resource> = {
   reporting_report_runs: {
     noun: 'reporting report run',
     schema: 'reporting.report_run',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'frr_', length: 24 },
     createdAt: 'created',
   },
   reporting_report_types: {
@@ -698,7 +704,7 @@ export const resources: Record<string, Resource> = {
   reviews: {
     noun: 'review',
     schema: 'review',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'prv_', length: 24 },
     createdAt: 'created',
     references: {
       charge: { resources: ['charges'], checked: true },
@@ -709,13 +715,13 @@ export const resources: Record<string, Resource> = {
   scheduled_query_runs: {
     noun: 'scheduled query run',
     schema: 'scheduled_query_run',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'sqr_', length: 24 },
     createdAt: 'created',
   },
   setup_attempts: {
     noun: 'setup attempt',
     schema: 'setup_attempt',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'setatt_', length: 24 },
     createdAt: 'created',
     references: {
       customer: { resources: ['customers'], checked: true },
@@ -728,14 +734,14 @@ export const resources: Record<string, Resource> = {
   setup_intents: {
     noun: 'setup intent',
     schema: 'setup_intent',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'seti_', length: 24 },
     createdAt: 'created',
     references: {
       customer: { resources: ['customers'], checked: true },
       latest_attempt: { resources: ['setup_attempts'] },
       mandate: { resources: ['mandates'] },
       on_behalf_of: { resources: ['accounts'], checked: true },
-      payment_method: { resources: ['payment_methods'], checked: true },
+      payment_method: { resources: ['payment_methods'] },
       single_use_mandate: { resources: ['mandates'] },
     },
     indexes: [
@@ -746,7 +752,7 @@ export const resources: Record<string, Resource> = {
   shipping_rates: {
     noun: 'shipping rate',
     schema: 'shipping_rate',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'shr_', length: 24 },
     createdAt: 'created',
     references: { tax_code: { resources: ['tax_codes'] } },
     indexes: ['active', 'tax_code'],
@@ -754,13 +760,13 @@ export const resources: Record<string, Resource> = {
   source_mandate_notifications: {
     noun: 'source mandate notification',
     schema: 'source_mandate_notification',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'srcmn_', length: 24 },
     createdAt: 'created',
   },
   source_transactions: {
     noun: 'source transaction',
     schema: 'source_transaction',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'srctxn_', length: 24 },
     createdAt: 'created',
     references: { source: { resources: ['sources'] } },
     indexes: ['source'],
@@ -768,7 +774,7 @@ export const resources: Record<string, Resource> = {
   sources: {
     noun: 'source',
     schema: 'source',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'src_', length: 24 },
     createdAt: 'created',
     references: { customer: { resources: ['customers'] } },
     indexes: ['customer'],
@@ -776,7 +782,7 @@ export const resources: Record<string, Resource> = {
   subscription_items: {
     noun: 'subscription item',
     schema: 'subscription_item',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'si_', length: 14 },
     createdAt: 'created',
     references: { subscription: { resources: ['subscriptions'] } },
     indexes: ['subscription'],
@@ -784,29 +790,29 @@ export const resources: Record<string, Resource> = {
   subscription_schedules: {
     noun: 'subscription schedule',
     schema: 'subscription_schedule',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'sub_sched_', length: 24 },
     createdAt: 'created',
     references: {
       customer: { resources: ['customers'], checked: true },
       subscription: { resources: ['subscriptions'], checked: true },
-      test_clock: { resources: ['test_helpers_test_clocks'], checked: true },
+      test_clock: { resources: ['test_clocks'], checked: true },
     },
     indexes: ['canceled_at', 'completed_at', 'customer', 'released_at', 'subscription', 'test_clock'],
   },
   subscriptions: {
     noun: 'subscription',
     schema: 'subscription',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'sub_', length: 24 },
     createdAt: 'created',
     references: {
       customer: { resources: ['customers'], checked: true },
-      default_payment_method: { resources: ['payment_methods'], checked: true },
+      default_payment_method: { resources: ['payment_methods'] },
       default_source: { resources: ['sources'], checked: true },
       latest_invoice: { resources: ['invoices'], checked: true },
       on_behalf_of: { resources: ['accounts'], checked: true },
       pending_setup_intent: { resources: ['setup_intents'], checked: true },
       schedule: { resources: ['subscription_schedules'], checked: true },
-      test_clock: { resources: ['test_helpers_test_clocks'], checked: true },
+      test_clock: { resources: ['test_clocks'], checked: true },
     },
     indexes: [
       'collection_method', 'current_period_end', 'current_period_start', 'customer', 'default_payment_method',
@@ -816,26 +822,26 @@ export const resources: Record<string, Resource> = {
   tax_calculation_line_items: {
     noun: 'tax calculation line item',
     schema: 'tax.calculation_line_item',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tax_li_', length: 14 },
     references: { product: { resources: ['products'] }, tax_code: { resources: ['tax_codes'] } },
     indexes: ['product', 'tax_code'],
   },
   tax_calculations: {
     noun: 'tax calculation',
     schema: 'tax.calculation',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'taxcalc_', length: 24 },
     references: { customer: { resources: ['customers'] } },
     indexes: ['customer'],
   },
   tax_codes: {
     noun: 'tax code',
     schema: 'tax_code',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'txcd_', length: 8 },
   },
   tax_ids: {
     noun: 'tax id',
     schema: 'tax_id',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'txi_', length: 24 },
     createdAt: 'created',
     references: { customer: { resources: ['customers'], checked: true } },
     indexes: ['customer'],
@@ -843,14 +849,14 @@ export const resources: Record<string, Resource> = {
   tax_rates: {
     noun: 'tax rate',
     schema: 'tax_rate',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'txr_', length: 24 },
     createdAt: 'created',
     indexes: ['active', 'inclusive'],
   },
   tax_registrations: {
     noun: 'tax registration',
     schema: 'tax.registration',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'taxreg_', length: 14 },
     createdAt: 'created',
     indexes: ['status'],
   },
@@ -858,14 +864,14 @@ export const resources: Record<string, Resource> = {
   tax_transaction_line_items: {
     noun: 'tax transaction line item',
     schema: 'tax.transaction_line_item',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tax_li_', length: 14 },
     references: { product: { resources: ['products'] }, tax_code: { resources: ['tax_codes'] } },
     indexes: ['product', 'tax_code'],
   },
   tax_transactions: {
     noun: 'tax transaction',
     schema: 'tax.transaction',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tax_', length: 24 },
     createdAt: 'created',
     references: { customer: { resources: ['customers'] } },
     indexes: ['customer'],
@@ -873,40 +879,40 @@ export const resources: Record<string, Resource> = {
   terminal_configurations: {
     noun: 'terminal configuration',
     schema: 'terminal.configuration',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tmc_', length: 14 },
     tombstone: true,
     indexes: ['is_account_default'],
   },
   terminal_locations: {
     noun: 'terminal location',
     schema: 'terminal.location',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tml_', length: 24 },
     tombstone: true,
   },
   terminal_readers: {
     noun: 'terminal reader',
     schema: 'terminal.reader',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tmr_', length: 24 },
     tombstone: true,
     references: { location: { resources: ['terminal_locations'], checked: true } },
     indexes: ['device_type', 'location', 'serial_number', 'status'],
   },
-  test_helpers_test_clocks: {
-    noun: 'test helpers test clock',
+  test_clocks: {
+    noun: 'test clock',
     schema: 'test_helpers.test_clock',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'clock_', length: 24 },
     createdAt: 'created',
   },
   tokens: {
     noun: 'token',
     schema: 'token',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tok_', length: 24 },
     createdAt: 'created',
   },
   topups: {
     noun: 'topup',
     schema: 'topup',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tu_', length: 24 },
     createdAt: 'created',
     references: { balance_transaction: { resources: ['balance_transactions'] } },
     indexes: ['amount', 'balance_transaction', 'status'],
@@ -914,7 +920,7 @@ export const resources: Record<string, Resource> = {
   transfer_reversals: {
     noun: 'transfer reversal',
     schema: 'transfer_reversal',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'trr_', length: 24 },
     createdAt: 'created',
     references: {
       balance_transaction: { resources: ['balance_transactions'] },
@@ -927,7 +933,7 @@ export const resources: Record<string, Resource> = {
   transfers: {
     noun: 'transfer',
     schema: 'transfer',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tr_', length: 24 },
     createdAt: 'created',
     references: {
       balance_transaction: { resources: ['balance_transactions'] },
@@ -940,7 +946,7 @@ export const resources: Record<string, Resource> = {
   treasury_credit_reversals: {
     noun: 'treasury credit reversal',
     schema: 'treasury.credit_reversal',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'credrev_', length: 24 },
     createdAt: 'created',
     references: { transaction: { resources: ['treasury_transactions'] } },
     indexes: ['financial_account', 'received_credit', 'status', 'transaction'],
@@ -948,7 +954,7 @@ export const resources: Record<string, Resource> = {
   treasury_debit_reversals: {
     noun: 'treasury debit reversal',
     schema: 'treasury.debit_reversal',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'debrev_', length: 24 },
     createdAt: 'created',
     references: { transaction: { resources: ['treasury_transactions'] } },
     indexes: ['financial_account', 'received_debit', 'status', 'transaction'],
@@ -960,13 +966,13 @@ export const resources: Record<string, Resource> = {
   treasury_financial_accounts: {
     noun: 'treasury financial account',
     schema: 'treasury.financial_account',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'fa_', length: 24 },
     createdAt: 'created',
   },
   treasury_inbound_transfers: {
     noun: 'treasury inbound transfer',
     schema: 'treasury.inbound_transfer',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ibt_', length: 24 },
     createdAt: 'created',
     references: { transaction: { resources: ['treasury_transactions'] } },
     indexes: ['financial_account', 'status', 'transaction'],
@@ -974,7 +980,7 @@ export const resources: Record<string, Resource> = {
   treasury_outbound_payments: {
     noun: 'treasury outbound payment',
     schema: 'treasury.outbound_payment',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'obp_', length: 24 },
     createdAt: 'created',
     references: { customer: { resources: ['customers'] }, transaction: { resources: ['treasury_transactions'] } },
     indexes: ['customer', 'financial_account', 'status', 'transaction'],
@@ -982,7 +988,7 @@ export const resources: Record<string, Resource> = {
   treasury_outbound_transfers: {
     noun: 'treasury outbound transfer',
     schema: 'treasury.outbound_transfer',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'obt_', length: 24 },
     createdAt: 'created',
     references: { transaction: { resources: ['treasury_transactions'] } },
     indexes: ['financial_account', 'status', 'transaction'],
@@ -990,7 +996,7 @@ export const resources: Record<string, Resource> = {
   treasury_received_credits: {
     noun: 'treasury received credit',
     schema: 'treasury.received_credit',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'rc_', length: 24 },
     createdAt: 'created',
     references: { transaction: { resources: ['treasury_transactions'] } },
     indexes: ['financial_account', 'status', 'transaction'],
@@ -998,7 +1004,7 @@ export const resources: Record<string, Resource> = {
   treasury_received_debits: {
     noun: 'treasury received debit',
     schema: 'treasury.received_debit',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'rd_', length: 24 },
     createdAt: 'created',
     references: { transaction: { resources: ['treasury_transactions'] } },
     indexes: ['financial_account', 'status', 'transaction'],
@@ -1006,7 +1012,7 @@ export const resources: Record<string, Resource> = {
   treasury_transaction_entries: {
     noun: 'treasury transaction entry',
     schema: 'treasury.transaction_entry',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'trxne_', length: 24 },
     createdAt: 'created',
     references: { transaction: { resources: ['treasury_transactions'] } },
     indexes: ['effective_at', 'financial_account', 'transaction'],
@@ -1014,28 +1020,28 @@ export const resources: Record<string, Resource> = {
   treasury_transactions: {
     noun: 'treasury transaction',
     schema: 'treasury.transaction',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'trxn_', length: 24 },
     createdAt: 'created',
     indexes: ['financial_account', 'status'],
   },
   usage_record_summaries: {
     noun: 'usage record summary',
     schema: 'usage_record_summary',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'sis_', length: 24 },
     references: { invoice: { resources: ['invoices'] }, subscription_item: { resources: ['subscription_items'] } },
     indexes: ['invoice', 'subscription_item'],
   },
   usage_records: {
     noun: 'usage record',
     schema: 'usage_record',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'mbur_', length: 24 },
     references: { subscription_item: { resources: ['subscription_items'] } },
     indexes: ['subscription_item'],
   },
   webhook_endpoints: {
     noun: 'webhook endpoint',
     schema: 'webhook_endpoint',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'we_', length: 24 },
     createdAt: 'created',
   },
 };

@@ -66,7 +66,7 @@ export type Records = {
   payment_methods: PaymentMethod;
   payment_sources: PaymentSource;
   payouts: Payout;
-  people: Person;
+  persons: Person;
   plans: Plan;
   prices: Price;
   product_features: ProductFeature;
@@ -102,7 +102,7 @@ export type Records = {
   terminal_configurations: TerminalConfiguration;
   terminal_locations: TerminalLocation;
   terminal_readers: TerminalReader;
-  test_helpers_test_clocks: TestHelpersTestClock;
+  test_clocks: TestHelpersTestClock;
   tokens: Token;
   topups: Topup;
   transfer_reversals: TransferReversal;
@@ -3031,25 +3031,25 @@ export type Account = {
   business_profile?: AccountBusinessProfile | null;
   business_type?: 'company' | 'government_entity' | 'individual' | 'non_profit' | null;
   capabilities?: AccountCapabilities;
-  charges_enabled?: boolean;
+  charges_enabled: boolean;
   company?: LegalEntityCompany;
   controller?: AccountUnificationAccountController;
-  country?: string;
+  country: string;
   created?: number;
-  default_currency?: string;
-  details_submitted?: boolean;
+  default_currency: string;
+  details_submitted: boolean;
   email?: string | null;
-  external_accounts?: { data: (BankAccount | Card)[]; has_more: boolean; object: 'list'; url: string };
+  external_accounts: { data: (BankAccount | Card)[]; has_more: boolean; object: 'list'; url: string };
   future_requirements?: AccountFutureRequirements;
   id: string;
   individual?: Person;
-  metadata?: { [key: string]: string };
+  metadata: { [key: string]: string };
   object: 'account';
-  payouts_enabled?: boolean;
+  payouts_enabled: boolean;
   requirements?: AccountRequirements;
   settings?: AccountSettings | null;
   tos_acceptance?: AccountTosAcceptance;
-  type?: 'custom' | 'express' | 'none' | 'standard';
+  type: 'custom' | 'express' | 'none' | 'standard';
 };
 
 export type AccountAnnualRevenue = {
@@ -3439,7 +3439,7 @@ export type BankAccount = {
   future_requirements?: ExternalAccountRequirements | null;
   id: string;
   last4: string;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'bank_account';
   requirements?: ExternalAccountRequirements | null;
   routing_number?: string | null;
@@ -3536,7 +3536,7 @@ export type BillingMeterEventSummary = {
 };
 
 export type BillingDetails = {
-  address?: Address | null;
+  address: Address | null;
   email?: string | null;
   name?: string | null;
   phone?: string | null;
@@ -3563,7 +3563,7 @@ export type BillingPortalConfiguration = {
   is_default: boolean;
   livemode: boolean;
   login_page: PortalLoginPage;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'billing_portal.configuration';
   updated: number;
 };
@@ -3617,8 +3617,8 @@ export type Card = {
   address_zip_check?: string | null;
   available_payout_methods?: ('instant' | 'standard')[] | null;
   brand: string;
-  country?: string | null;
-  currency?: string | null;
+  country: string | null;
+  currency: string | null;
   customer?: string | Customer | DeletedCustomer | null;
   cvc_check?: string | null;
   default_for_currency?: boolean | null;
@@ -3629,7 +3629,7 @@ export type Card = {
   funding: string;
   id: string;
   last4: string;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   name?: string | null;
   networks?: TokenCardNetworks;
   object: 'card';
@@ -3670,7 +3670,7 @@ export type Charge = {
   failure_balance_transaction?: string | BalanceTransaction | null;
   failure_code?: string | null;
   failure_message?: string | null;
-  fraud_details?: ChargeFraudDetails | null;
+  fraud_details: ChargeFraudDetails | null;
   id: string;
   invoice?: string | Invoice | null;
   livemode: boolean;
@@ -3685,9 +3685,9 @@ export type Charge = {
   radar_options?: RadarRadarOptions;
   receipt_email?: string | null;
   receipt_number?: string | null;
-  receipt_url?: string | null;
+  receipt_url: string | null;
   refunded: boolean;
-  refunds?: { data: Refund[]; has_more: boolean; object: 'list'; url: string } | null;
+  refunds: { data: Refund[]; has_more: boolean; object: 'list'; url: string } | null;
   review?: string | Review | null;
   shipping?: Shipping | null;
   source_transfer?: string | Transfer | null;
@@ -3744,17 +3744,17 @@ export type CheckoutSession = {
     | 'auto' | 'bg' | 'cs' | 'da' | 'de' | 'el' | 'en' | 'en-GB' | 'es' | 'es-419' | 'et' | 'fi' | 'fil' | 'fr'
     | 'fr-CA' | 'hr' | 'hu' | 'id' | 'it' | 'ja' | 'ko' | 'lt' | 'lv' | 'ms' | 'mt' | 'nb' | 'nl' | 'pl' | 'pt'
     | 'pt-BR' | 'ro' | 'ru' | 'sk' | 'sl' | 'sv' | 'th' | 'tr' | 'vi' | 'zh' | 'zh-HK' | 'zh-TW' | null;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   mode: 'payment' | 'setup' | 'subscription';
   object: 'checkout.session';
   payment_intent?: string | PaymentIntent | null;
   payment_link?: string | PaymentLink | null;
   payment_method_collection?: 'always' | 'if_required' | null;
   payment_method_configuration_details?: PaymentMethodConfigBizPaymentMethodConfigurationDetails | null;
-  payment_method_options?: CheckoutSessionPaymentMethodOptions | null;
+  payment_method_options: CheckoutSessionPaymentMethodOptions | null;
   payment_method_types: string[];
   payment_status: 'no_payment_required' | 'paid' | 'unpaid';
-  phone_number_collection?: PaymentPagesCheckoutSessionPhoneNumberCollection;
+  phone_number_collection: PaymentPagesCheckoutSessionPhoneNumberCollection;
   recovered_from?: string | null;
   redirect_on_completion?: 'always' | 'if_required' | 'never';
   return_url?: string;
@@ -3769,9 +3769,9 @@ export type CheckoutSession = {
   subscription?: string | Subscription | null;
   success_url?: string | null;
   tax_id_collection?: PaymentPagesCheckoutSessionTaxIdCollection;
-  total_details?: PaymentPagesCheckoutSessionTotalDetails | null;
-  ui_mode?: 'embedded' | 'hosted' | null;
-  url?: string | null;
+  total_details: PaymentPagesCheckoutSessionTotalDetails | null;
+  ui_mode: 'embedded' | 'hosted' | null;
+  url: string | null;
 };
 
 export type CheckoutAcssDebitMandateOptions = {
@@ -4137,7 +4137,7 @@ export type Coupon = {
   id: string;
   livemode: boolean;
   max_redemptions?: number | null;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   name?: string | null;
   object: 'coupon';
   percent_off?: number | null;
@@ -4159,13 +4159,13 @@ export type CreditNote = {
   customer_balance_transaction?: string | CustomerBalanceTransaction | null;
   discount_amount: number;
   discount_amounts: DiscountsResourceDiscountAmount[];
-  effective_at?: number | null;
+  effective_at: number | null;
   id: string;
   invoice: string | Invoice;
   lines: { data: CreditNoteLineItem[]; has_more: boolean; object: 'list'; url: string };
   livemode: boolean;
   memo?: string | null;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   number: string;
   object: 'credit_note';
   out_of_band_amount?: number | null;
@@ -4226,32 +4226,32 @@ export type CustomUnitAmount = { maximum?: number | null; minimum?: number | nul
 
 export type Customer = {
   address?: Address | null;
-  balance?: number;
+  balance: number;
   cash_balance?: CashBalance | null;
   created: number;
   currency?: string | null;
   default_source?: string | BankAccount | Card | Source | null;
-  delinquent?: boolean | null;
+  delinquent: boolean | null;
   description?: string | null;
   discount?: Discount | null;
   email?: string | null;
   id: string;
-  invoice_credit_balance?: { [key: string]: number };
-  invoice_prefix?: string | null;
-  invoice_settings?: InvoiceSettingCustomerSetting;
+  invoice_credit_balance: { [key: string]: number };
+  invoice_prefix: string | null;
+  invoice_settings: InvoiceSettingCustomerSetting;
   livemode: boolean;
-  metadata?: { [key: string]: string };
+  metadata: { [key: string]: string };
   name?: string | null;
-  next_invoice_sequence?: number;
+  next_invoice_sequence: number;
   object: 'customer';
   phone?: string | null;
-  preferred_locales?: string[] | null;
+  preferred_locales: string[] | null;
   shipping?: Shipping | null;
-  sources?: { data: (BankAccount | Card | Source)[]; has_more: boolean; object: 'list'; url: string };
-  subscriptions?: { data: Subscription[]; has_more: boolean; object: 'list'; url: string };
-  tax?: CustomerTax;
-  tax_exempt?: 'exempt' | 'none' | 'reverse' | null;
-  tax_ids?: { data: TaxId[]; has_more: boolean; object: 'list'; url: string };
+  sources: { data: (BankAccount | Card | Source)[]; has_more: boolean; object: 'list'; url: string };
+  subscriptions: { data: Subscription[]; has_more: boolean; object: 'list'; url: string };
+  tax: CustomerTax;
+  tax_exempt: 'exempt' | 'none' | 'reverse' | null;
+  tax_ids: { data: TaxId[]; has_more: boolean; object: 'list'; url: string };
   test_clock?: string | TestHelpersTestClock | null;
 };
 
@@ -4335,7 +4335,7 @@ export type CustomerBalanceTransaction = {
   id: string;
   invoice?: string | Invoice | null;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'customer_balance_transaction';
   type:
     | 'adjustment' | 'applied_to_invoice' | 'credit_note' | 'initial' | 'invoice_overpaid' | 'invoice_too_large'
@@ -4580,7 +4580,7 @@ export type EphemeralKey = {
   id: string;
   livemode: boolean;
   object: 'ephemeral_key';
-  secret?: string;
+  secret: string;
 };
 
 export type Event = {
@@ -4622,7 +4622,7 @@ export type FeeRefund = {
   currency: string;
   fee: string | ApplicationFee;
   id: string;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'fee_refund';
 };
 
@@ -4631,7 +4631,7 @@ export type File = {
   expires_at?: number | null;
   filename?: string | null;
   id: string;
-  links?: { data: FileLink[]; has_more: boolean; object: 'list'; url: string } | null;
+  links: { data: FileLink[]; has_more: boolean; object: 'list'; url: string } | null;
   object: 'file';
   purpose:
     | 'account_requirement' | 'additional_verification' | 'business_icon' | 'business_logo' | 'customer_signature'
@@ -4641,7 +4641,7 @@ export type File = {
   size: number;
   title?: string | null;
   type?: string | null;
-  url?: string | null;
+  url: string | null;
 };
 
 export type FileLink = {
@@ -4653,7 +4653,7 @@ export type FileLink = {
   livemode: boolean;
   metadata: { [key: string]: string };
   object: 'file_link';
-  url?: string | null;
+  url: string | null;
 };
 
 export type FinancialConnectionsAccount = {
@@ -4980,7 +4980,7 @@ export type IdentityVerificationReport = {
 
 export type IdentityVerificationSession = {
   client_reference_id?: string | null;
-  client_secret?: string | null;
+  client_secret: string | null;
   created: number;
   id: string;
   last_error?: GelatoSessionLastError | null;
@@ -5024,7 +5024,7 @@ export type InternalCard = {
 };
 
 export type Invoice = {
-  account_country?: string | null;
+  account_country: string | null;
   account_name?: string | null;
   account_tax_ids?: (string | TaxId | DeletedTaxId)[] | null;
   amount_due: number;
@@ -5035,9 +5035,9 @@ export type Invoice = {
   application_fee_amount?: number | null;
   attempt_count: number;
   attempted: boolean;
-  auto_advance?: boolean;
+  auto_advance: boolean;
   automatic_tax: AutomaticTax;
-  billing_reason?:
+  billing_reason:
     | 'automatic_pending_invoice_item_invoice' | 'manual' | 'quote_accept' | 'subscription' | 'subscription_create'
     | 'subscription_cycle' | 'subscription_threshold' | 'subscription_update' | 'upcoming' | null;
   charge?: string | Charge | null;
@@ -5051,8 +5051,8 @@ export type Invoice = {
   customer_name?: string | null;
   customer_phone?: string | null;
   customer_shipping?: Shipping | null;
-  customer_tax_exempt?: 'exempt' | 'none' | 'reverse' | null;
-  customer_tax_ids?: InvoicesResourceInvoiceTaxId[] | null;
+  customer_tax_exempt: 'exempt' | 'none' | 'reverse' | null;
+  customer_tax_ids: InvoicesResourceInvoiceTaxId[] | null;
   default_payment_method?: string | PaymentMethod | null;
   default_source?: string | BankAccount | Card | Source | null;
   default_tax_rates: TaxRate[];
@@ -5072,7 +5072,7 @@ export type Invoice = {
   latest_revision?: string | Invoice | null;
   lines: { data: LineItem[]; has_more: boolean; object: 'list'; url: string };
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   next_payment_attempt?: number | null;
   number?: string | null;
   object: 'invoice';
@@ -5098,13 +5098,13 @@ export type Invoice = {
   subscription_details?: SubscriptionDetailsData | null;
   subscription_proration_date?: number;
   subtotal: number;
-  subtotal_excluding_tax?: number | null;
+  subtotal_excluding_tax: number | null;
   tax?: number | null;
   test_clock?: string | TestHelpersTestClock | null;
   threshold_reason?: InvoiceThresholdReason;
   total: number;
-  total_discount_amounts?: DiscountsResourceDiscountAmount[] | null;
-  total_excluding_tax?: number | null;
+  total_discount_amounts: DiscountsResourceDiscountAmount[] | null;
+  total_excluding_tax: number | null;
   total_tax_amounts: InvoiceTaxAmount[];
   transfer_data?: InvoiceTransferData | null;
   webhooks_delivered_at?: number | null;
@@ -5216,11 +5216,11 @@ export type Invoiceitem = {
   date: number;
   description?: string | null;
   discountable: boolean;
-  discounts?: (string | Discount)[] | null;
+  discounts: (string | Discount)[] | null;
   id: string;
   invoice?: string | Invoice | null;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'invoiceitem';
   period: InvoiceLineItemPeriod;
   price?: Price | null;
@@ -5228,7 +5228,7 @@ export type Invoiceitem = {
   quantity: number;
   subscription?: string | Subscription | null;
   subscription_item?: string;
-  tax_rates?: TaxRate[] | null;
+  tax_rates: TaxRate[] | null;
   test_clock?: string | TestHelpersTestClock | null;
   unit_amount?: number | null;
   unit_amount_decimal?: string | null;
@@ -6703,9 +6703,9 @@ export type PaymentFlowsPrivatePaymentMethodsKlarnaDob = {
 
 export type PaymentIntent = {
   amount: number;
-  amount_capturable?: number;
-  amount_details?: PaymentFlowsAmountDetails;
-  amount_received?: number;
+  amount_capturable: number;
+  amount_details: PaymentFlowsAmountDetails;
+  amount_received: number;
   application?: string | Application | null;
   application_fee_amount?: number | null;
   automatic_payment_methods?: PaymentFlowsAutomaticPaymentMethodsPaymentIntent | null;
@@ -6714,7 +6714,7 @@ export type PaymentIntent = {
     | 'abandoned' | 'automatic' | 'duplicate' | 'failed_invoice' | 'fraudulent' | 'requested_by_customer'
     | 'void_invoice' | null;
   capture_method: 'automatic' | 'automatic_async' | 'manual';
-  client_secret?: string | null;
+  client_secret: string | null;
   confirmation_method: 'automatic' | 'manual';
   created: number;
   currency: string;
@@ -6725,13 +6725,13 @@ export type PaymentIntent = {
   last_payment_error?: ApiErrors | null;
   latest_charge?: string | Charge | null;
   livemode: boolean;
-  metadata?: { [key: string]: string };
+  metadata: { [key: string]: string };
   next_action?: PaymentIntentNextAction | null;
   object: 'payment_intent';
   on_behalf_of?: string | Account | null;
   payment_method?: string | PaymentMethod | null;
   payment_method_configuration_details?: PaymentMethodConfigBizPaymentMethodConfigurationDetails | null;
-  payment_method_options?: PaymentIntentPaymentMethodOptions | null;
+  payment_method_options: PaymentIntentPaymentMethodOptions | null;
   payment_method_types: string[];
   processing?: PaymentIntentProcessing | null;
   receipt_email?: string | null;
@@ -7175,7 +7175,7 @@ export type PaymentMethod = {
   affirm?: PaymentMethodAffirm;
   afterpay_clearpay?: PaymentMethodAfterpayClearpay;
   alipay?: PaymentFlowsPrivatePaymentMethodsAlipay;
-  allow_redisplay?: 'always' | 'limited' | 'unspecified';
+  allow_redisplay: 'always' | 'limited' | 'unspecified';
   amazon_pay?: PaymentMethodAmazonPay;
   au_becs_debit?: PaymentMethodAuBecsDebit;
   bacs_debit?: PaymentMethodBacsDebit;
@@ -7200,7 +7200,7 @@ export type PaymentMethod = {
   konbini?: PaymentMethodKonbini;
   link?: PaymentMethodLink;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   mobilepay?: PaymentMethodMobilepay;
   object: 'payment_method';
   oxxo?: PaymentMethodOxxo;
@@ -8223,7 +8223,7 @@ export type PaymentPagesCheckoutSessionTotalDetailsResourceBreakdown = {
   taxes: LineItemsTaxAmount[];
 };
 
-export type PaymentSource = BankAccount | Card | Account | Source;
+export type PaymentSource = Card | BankAccount | Account | Source;
 
 export type Payout = {
   amount: number;
@@ -8241,7 +8241,7 @@ export type Payout = {
   failure_message?: string | null;
   id: string;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   method: string;
   object: 'payout';
   original_payout?: string | Payout | null;
@@ -8249,7 +8249,7 @@ export type Payout = {
   reversed_by?: string | Payout | null;
   source_type: string;
   statement_descriptor?: string | null;
-  status: string;
+  status: 'pending' | 'in_transit' | 'paid' | 'failed' | 'canceled';
   type: 'bank_account' | 'card';
 };
 
@@ -8282,7 +8282,7 @@ export type Person = {
   last_name_kana?: string | null;
   last_name_kanji?: string | null;
   maiden_name?: string | null;
-  metadata?: { [key: string]: string };
+  metadata: { [key: string]: string };
   nationality?: string | null;
   object: 'person';
   phone?: string | null;
@@ -8338,7 +8338,7 @@ export type Plan = {
   interval: 'day' | 'month' | 'week' | 'year';
   interval_count: number;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   meter?: string | null;
   nickname?: string | null;
   object: 'plan';
@@ -8468,7 +8468,7 @@ export type Price = {
   object: 'price';
   product: string | Product | DeletedProduct;
   recurring?: Recurring | null;
-  tax_behavior?: 'exclusive' | 'inclusive' | 'unspecified' | null;
+  tax_behavior: 'exclusive' | 'inclusive' | 'unspecified' | null;
   tiers?: PriceTier[];
   tiers_mode?: 'graduated' | 'volume' | null;
   transform_quantity?: TransformQuantity | null;
@@ -8525,7 +8525,7 @@ export type PromotionCode = {
   id: string;
   livemode: boolean;
   max_redemptions?: number | null;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'promotion_code';
   restrictions: PromotionCodesResourceRestrictions;
   times_redeemed: number;
@@ -8709,14 +8709,14 @@ export type Refund = {
   failure_reason?: string;
   id: string;
   instructions_email?: string;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   next_action?: RefundNextAction;
   object: 'refund';
   payment_intent?: string | PaymentIntent | null;
   reason?: 'duplicate' | 'expired_uncaptured_charge' | 'fraudulent' | 'requested_by_customer' | null;
   receipt_number?: string | null;
   source_transfer_reversal?: string | TransferReversal | null;
-  status?: string | null;
+  status?: 'pending' | 'requires_action' | 'succeeded' | 'failed' | 'canceled' | null;
   transfer_reversal?: string | TransferReversal | null;
 };
 
@@ -8973,7 +8973,7 @@ export type SetupIntent = {
   attach_to_self?: boolean;
   automatic_payment_methods?: PaymentFlowsAutomaticPaymentMethodsSetupIntent | null;
   cancellation_reason?: 'abandoned' | 'duplicate' | 'requested_by_customer' | null;
-  client_secret?: string | null;
+  client_secret: string | null;
   created: number;
   customer?: string | Customer | DeletedCustomer | null;
   description?: string | null;
@@ -8983,13 +8983,13 @@ export type SetupIntent = {
   latest_attempt?: string | SetupAttempt | null;
   livemode: boolean;
   mandate?: string | Mandate | null;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   next_action?: SetupIntentNextAction | null;
   object: 'setup_intent';
   on_behalf_of?: string | Account | null;
   payment_method?: string | PaymentMethod | null;
   payment_method_configuration_details?: PaymentMethodConfigBizPaymentMethodConfigurationDetails | null;
-  payment_method_options?: SetupIntentPaymentMethodOptions | null;
+  payment_method_options: SetupIntentPaymentMethodOptions | null;
   payment_method_types: string[];
   single_use_mandate?: string | Mandate | null;
   status:
@@ -9101,7 +9101,7 @@ export type ShippingRate = {
   livemode: boolean;
   metadata: { [key: string]: string };
   object: 'shipping_rate';
-  tax_behavior?: 'exclusive' | 'inclusive' | 'unspecified' | null;
+  tax_behavior: 'exclusive' | 'inclusive' | 'unspecified' | null;
   tax_code?: string | TaxCode | null;
   type: 'fixed_amount';
 };
@@ -9148,7 +9148,7 @@ export type Source = {
   ideal?: SourceTypeIdeal;
   klarna?: SourceTypeKlarna;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   multibanco?: SourceTypeMultibanco;
   object: 'source';
   owner?: SourceOwner | null;
@@ -9492,7 +9492,7 @@ export type Subscription = {
   cancel_at?: number | null;
   cancel_at_period_end: boolean;
   canceled_at?: number | null;
-  cancellation_details?: CancellationDetails | null;
+  cancellation_details: CancellationDetails | null;
   collection_method: 'charge_automatically' | 'send_invoice';
   created: number;
   currency: string;
@@ -9502,7 +9502,7 @@ export type Subscription = {
   days_until_due?: number | null;
   default_payment_method?: string | PaymentMethod | null;
   default_source?: string | BankAccount | Card | Source | null;
-  default_tax_rates?: TaxRate[] | null;
+  default_tax_rates: TaxRate[] | null;
   description?: string | null;
   discount?: Discount | null;
   discounts: (string | Discount)[];
@@ -9516,7 +9516,7 @@ export type Subscription = {
   object: 'subscription';
   on_behalf_of?: string | Account | null;
   pause_collection?: SubscriptionsResourcePauseCollection | null;
-  payment_settings?: SubscriptionsResourcePaymentSettings | null;
+  payment_settings: SubscriptionsResourcePaymentSettings | null;
   pending_invoice_item_interval?: SubscriptionPendingInvoiceItemInterval | null;
   pending_setup_intent?: string | SetupIntent | null;
   pending_update?: SubscriptionsResourcePendingUpdate | null;
@@ -9526,7 +9526,7 @@ export type Subscription = {
   test_clock?: string | TestHelpersTestClock | null;
   transfer_data?: SubscriptionTransferData | null;
   trial_end?: number | null;
-  trial_settings?: SubscriptionsTrialsResourceTrialSettings | null;
+  trial_settings: SubscriptionsTrialsResourceTrialSettings | null;
   trial_start?: number | null;
 };
 
@@ -9544,9 +9544,9 @@ export type SubscriptionItem = {
   metadata: { [key: string]: string };
   object: 'subscription_item';
   price: Price;
-  quantity?: number;
+  quantity: number;
   subscription: string;
-  tax_rates?: TaxRate[] | null;
+  tax_rates: TaxRate[] | null;
 };
 
 export type SubscriptionItemBillingThresholds = { usage_gte?: number | null };
@@ -9575,7 +9575,7 @@ export type SubscriptionSchedule = {
   end_behavior: 'cancel' | 'none' | 'release' | 'renew';
   id: string;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'subscription_schedule';
   phases: SubscriptionSchedulePhaseConfiguration[];
   released_at?: number | null;
@@ -9754,7 +9754,7 @@ export type TaxTransaction = {
   id: string;
   line_items?: { data: TaxTransactionLineItem[]; has_more: boolean; object: 'list'; url: string } | null;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'tax.transaction';
   reference: string;
   reversal?: TaxProductResourceTaxTransactionResourceReversal | null;
@@ -9769,7 +9769,7 @@ export type TaxTransactionLineItem = {
   amount_tax: number;
   id: string;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'tax.transaction_line_item';
   product?: string | null;
   quantity: number;
@@ -10044,7 +10044,7 @@ export type TaxRate = {
   jurisdiction?: string | null;
   jurisdiction_level?: 'city' | 'country' | 'county' | 'district' | 'multiple' | 'state' | null;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'tax_rate';
   percentage: number;
   state?: string | null;
@@ -10056,7 +10056,7 @@ export type TaxRate = {
 export type TerminalConfiguration = {
   bbpos_wisepos_e?: TerminalConfigurationConfigurationResourceDeviceTypeSpecificConfig;
   id: string;
-  is_account_default?: boolean | null;
+  is_account_default: boolean | null;
   livemode: boolean;
   name?: string | null;
   object: 'terminal.configuration';
@@ -10270,7 +10270,7 @@ export type Transfer = {
   reversals: { data: TransferReversal[]; has_more: boolean; object: 'list'; url: string };
   reversed: boolean;
   source_transaction?: string | Charge | null;
-  source_type?: string;
+  source_type: string;
   transfer_group?: string | null;
 };
 
@@ -10283,7 +10283,7 @@ export type TransferReversal = {
   currency: string;
   destination_payment_refund?: string | Refund | null;
   id: string;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'transfer_reversal';
   source_refund?: string | Refund | null;
   transfer: string | Transfer;
@@ -10348,7 +10348,7 @@ export type TreasuryFinancialAccount = {
   financial_addresses: TreasuryFinancialAccountsResourceFinancialAddress[];
   id: string;
   livemode: boolean;
-  metadata?: { [key: string]: string } | null;
+  metadata: { [key: string]: string } | null;
   object: 'treasury.financial_account';
   pending_features?: (
     | 'card_issuing' | 'deposit_insurance' | 'financial_addresses.aba' | 'inbound_transfers.ach' | 'intra_stripe_flows'
@@ -10393,7 +10393,7 @@ export type TreasuryInboundTransfer = {
   object: 'treasury.inbound_transfer';
   origin_payment_method: string;
   origin_payment_method_details?: InboundTransfers | null;
-  returned?: boolean | null;
+  returned: boolean | null;
   statement_descriptor: string;
   status: 'canceled' | 'failed' | 'processing' | 'succeeded';
   status_transitions: TreasuryInboundTransfersResourceInboundTransferResourceStatusTransitions;
@@ -10793,8 +10793,8 @@ export type WebhookEndpoint = {
   livemode: boolean;
   metadata: { [key: string]: string };
   object: 'webhook_endpoint';
-  secret?: string;
-  status: string;
+  secret: string;
+  status: 'enabled' | 'disabled';
   url: string;
 };
 
