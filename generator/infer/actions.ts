@@ -5,8 +5,15 @@ import type { Endpoint, Family } from './families.js';
 import { isSingle } from './groups.js';
 import { type Owners, ownerAt, parentsOf } from './parents.js';
 import type { Place } from './resources.js';
-import { isBulk, isQuestion, literalsOf, shapeOf } from './routes.js';
+import { literalsOf, shapeOf } from './routes.js';
 import { isPlural, snake, wordsOf } from './words.js';
+
+const PLAIN_VERBS = new Map<string, 'update' | 'delete'>([
+  ['update', 'update'],
+  ['edit', 'update'],
+  ['delete', 'delete'],
+  ['destroy', 'delete'],
+]);
 
 /** Finds the record that each remaining write acts on. It is only touched until its verb is understood. */
 export function inferActions(
@@ -17,7 +24,7 @@ export function inferActions(
 ): void {
   const placed = new Map(places.flatMap((place) => place.families.map((family) => [family.shape, { place, family }])));
   for (const family of families) {
-    if (placed.has(family.shape) || family.computed) continue;
+    if (placed.has(family.shape)) continue;
     const before = placed.get(shapeOf(family.segments.slice(0, -1)));
     for (const endpoint of family.own) {
       if (!['POST', 'PUT', 'PATCH', 'DELETE'].includes(endpoint.operation.method)) continue;
@@ -25,9 +32,10 @@ export function inferActions(
       const answered = places.find(
         ({ home, singleton }) => component && !singleton && home.record?.component === component,
       );
-      if (answered && createsByVerb(draft, endpoint, family.noun, answered, owners)) continue;
       if (before && isSingle(before.family)) actOnSingle(draft, endpoint, before.place, owners);
-      else actOnItem(draft, endpoint, owners);
+      else if (family.computed || !answered || !createsByVerb(draft, endpoint, family.noun, answered, owners)) {
+        actOnItem(draft, endpoint, owners);
+      }
     }
   }
 }
@@ -35,7 +43,7 @@ export function inferActions(
 /** `/orders/create_from_quote`, and `/quotes/{id}/order` when it answers with an order that points at the quote. */
 function createsByVerb(draft: Draft, endpoint: Endpoint, verb: string, place: Place, owners: Owners): boolean {
   const { operation, segments } = endpoint;
-  if (operation.method !== 'POST' || isQuestion(verb) || isBulk(verb)) return false;
+  if (operation.method !== 'POST') return false;
   if (bringsMany(operation.body, recordFields(draft, place.name), place.home.noun, draft.components)) return false;
   const parents = parentsOf(draft, place, segments, owners);
   const words = wordsOf(verb);
@@ -60,6 +68,11 @@ function actOnItem(draft: Draft, endpoint: Endpoint, owners: Owners): void {
   if (!place || end === endpoint.segments.length) return;
   const verb = snake(literalsOf(endpoint.segments.slice(end)).join('_'));
   const address = addressOf(draft, place, item, owners);
+  const kind = PLAIN_VERBS.get(verb);
+  if (kind) {
+    behave(draft, endpoint, place, { kind, ...address }, `"${verb}" follows the path of one record`);
+    return;
+  }
   behave(draft, endpoint, place, { kind: 'touch', ...address }, 'a verb follows the path of one record');
   // `DELETE /issues/{id}/lock` undoes what a PUT there does.
   const undoes = endpoint.operation.method === 'DELETE' && !isPlural(verb) && !/^(un|cancel|revoke|delete)/.test(verb);

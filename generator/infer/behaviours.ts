@@ -2,7 +2,7 @@ import type { Behaviour } from '../../runtime/definition.js';
 import { resolve, schemaAt, variantsOf } from '../../runtime/schema/schema.js';
 import type { ModelOperation } from '../model.js';
 import { compact, type Draft, note, recordFields } from './draft.js';
-import { bringsMany, payloadOf } from './envelopes.js';
+import { bringsMany, type Payload, payloadOf, payloadsIn } from './envelopes.js';
 import { type Endpoint, type Family, using } from './families.js';
 import { inferFilters } from './filters.js';
 import { isSingle } from './groups.js';
@@ -11,6 +11,7 @@ import { isKnownParent, lookupField, type Owners, parentsOf } from './parents.js
 import { isViewOf } from './records.js';
 import { inputFor, type Place } from './resources.js';
 import { fieldsOf, isRemnant } from './shapes.js';
+import { isPlural } from './words.js';
 
 export type Address = Pick<Behaviour, 'id' | 'by' | 'parents'>;
 type Kind = Behaviour['kind'];
@@ -60,7 +61,7 @@ export function singleAddressOf(
 function kindOnRecord(endpoint: Endpoint, siblings: readonly Endpoint[], place: Place): Kind | undefined {
   switch (endpoint.operation.method) {
     case 'GET':
-      return endpoint.operation.produces ? 'touch' : 'read';
+      return endpoint.operation.produces || isListByKey(endpoint, siblings) ? undefined : 'read';
     case 'DELETE':
       return 'delete';
     case 'PUT':
@@ -71,6 +72,16 @@ function kindOnRecord(endpoint: Endpoint, siblings: readonly Endpoint[], place: 
     default:
       return undefined;
   }
+}
+
+/** An array at an item's path is one record only if something else there treats it so, or its key is singular. */
+function isListByKey({ payload }: Endpoint, siblings: readonly Endpoint[]): boolean {
+  const key = payload?.path.at(-1);
+  return (
+    payload?.many === true &&
+    siblings.length === 1 &&
+    (key === undefined || isPlural(key) || /^(result|data)$/.test(key))
+  );
 }
 
 function onSingle(draft: Draft, endpoint: Endpoint, family: Family, place: Place, owners: Owners): void {
@@ -87,13 +98,21 @@ function onCollection(draft: Draft, endpoint: Endpoint, family: Family, place: P
     behave(draft, endpoint, place, { kind: 'create', parents }, 'POST to a collection');
   } else if (operation.method === 'GET') {
     if (parents.every((parent) => isKnownParent(draft, place, parent, owners)))
-      list(draft, endpoint, family, place, parents);
+      list(draft, withListFound(draft, endpoint, place), family, place, parents);
   } else if (operation.method === 'PUT' || operation.method === 'PATCH') {
     const id = draft.resources.get(place.name)?.id?.field ?? '';
     const isMany = bringsMany(operation.body, recordFields(draft, place.name), family.noun, draft.components);
     if (isMany || !schemaAt(operation.body, [id], draft.components)) return;
     behave(draft, endpoint, place, { kind: 'update', id, parents }, 'the body names the record');
   }
+}
+
+/** Among several arrays, the list is the one whose items look like the record. */
+function withListFound({ components }: Draft, endpoint: Endpoint, place: Place): Endpoint {
+  if (endpoint.payload?.many || !place.home.record) return endpoint;
+  const candidates = payloadsIn(endpoint.operation.response, place.home.noun, components);
+  const payload = candidates.find((one) => one.many && isViewOf(one, place, components));
+  return payload ? { ...endpoint, payload } : endpoint;
 }
 
 function list(draft: Draft, endpoint: Endpoint, family: Family, place: Place, parents: Address['parents']): void {
@@ -116,8 +135,15 @@ function list(draft: Draft, endpoint: Endpoint, family: Family, place: Place, pa
 /** Where the response holds the record. Undefined when it is the response itself, or is not there. */
 function outputOf(draft: Draft, { operation, payload }: Endpoint, place: Place): readonly string[] | undefined {
   const { components } = draft;
-  const views = [payload, payloadOf(operation.response, place.home.noun, components)];
-  const view = views.find((one) => one && (isViewOf(one, place, components) || isRemnant(one.schema, components)));
+  const { noun, record } = place.home;
+  const showsRecord = (one: Payload | undefined): boolean =>
+    one !== undefined && (isViewOf(one, place, components) || isRemnant(one.schema, components));
+  const isRecord = ({ many, component }: Payload): boolean =>
+    !many && component !== undefined && component === record?.component;
+  const view = showsRecord(payload)
+    ? payload
+    : ([payloadOf(operation.response, noun, components)].find(showsRecord) ??
+      payloadsIn(operation.response, noun, components).find(isRecord));
   return view?.path.length ? view.path : undefined;
 }
 

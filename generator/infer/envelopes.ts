@@ -1,6 +1,6 @@
 import { type Components, type Schema, schemaAt } from '../../runtime/schema/schema.js';
-import { componentOf, type FieldMap, fieldsOf, isObject, isRemnant, itemsOf, scalarOf } from './shapes.js';
-import { isPlural, pick, relatedNouns, singular, snake, wordSet, wordsOf } from './words.js';
+import { componentOf, type FieldMap, fieldsOf, isBareList, isObject, isRemnant, itemsOf, scalarOf } from './shapes.js';
+import { isPlural, lastWord, pick, relatedNouns, singular, snake, wordSet, wordsOf } from './words.js';
 
 /** The record, or the array of records, in a body. */
 export interface Payload {
@@ -30,7 +30,7 @@ function holdsRecords(schema: Schema, components: Components): boolean {
 function wrapperKey(fields: FieldMap, noun: string, components: Components): string | undefined {
   const keys = [...fields].filter(([, field]) => holdsRecords(field, components)).map(([key]) => key);
   const named = keys.find((key) => singular(key) === singular(noun)) ?? keys.find((key) => relatedNouns(key, noun));
-  const content = keys.filter((key) => !isTrimming(key));
+  const content = keys.filter((key) => !isTrimming(lastWord(key.replace(/_?info$/i, ''))));
   const key = named ?? pick(keys, WRAPPERS) ?? (content.length === 1 ? content[0] : undefined);
   if (key === undefined) return undefined;
 
@@ -66,6 +66,11 @@ export function payloadOf(
   return payloadOf(fields.get(key), noun, components, [...path, key]);
 }
 
+/** The records in each top-level field of a response, for an envelope that has several candidates. */
+export function payloadsIn(body: Schema | undefined, noun: string, components: Components): Payload[] {
+  return [...fieldsOf(body, components)].flatMap(([key, field]) => payloadOf(field, noun, components, [key]) ?? []);
+}
+
 /** Where a request holds the record's fields. Without a declared body, requests are taken to mirror responses. */
 export function inputOf(
   body: Schema | undefined,
@@ -89,6 +94,7 @@ export function inputOf(
 export function bringsMany(body: Schema | undefined, record: FieldMap, noun: string, components: Components): boolean {
   if (!body) return false;
   if (itemsOf(body, components)) return true;
+  if (isBareList(body, components) && pick(record.keys(), ['id', 'uuid']) === undefined) return true;
   const fields = [...fieldsOf(body, components)];
   if (fields.some(([key]) => record.has(key))) return false;
   return fields.some(([key, field]) => (relatedNouns(key, noun) || WRAPPERS.has(key)) && itemsOf(field, components));

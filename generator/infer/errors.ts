@@ -150,6 +150,10 @@ function slotsOf(shape: Schema, choices: Choices, components: Components): Map<s
   }
   const param = free(PARAM, isFreeText);
   if (param !== undefined && !shape.required?.includes(param)) slots.set(param, '{{param}}');
+  for (const key of shape.required ?? []) {
+    const isAnotherMessage = MESSAGE.has(snake(key)) && isFreeText(resolve(fields.get(key) ?? {}, components));
+    if (isAnotherMessage && !slots.has(key)) slots.set(key, '{{message}}');
+  }
   return slots;
 }
 

@@ -4,6 +4,7 @@ import type { Model, ModelOperation } from '../model.js';
 import { type Payload, payloadOf } from './envelopes.js';
 import { isBulk, isQuestion, type Segment, segmentsOf, shapeOf } from './routes.js';
 import { fieldsOf } from './shapes.js';
+import { isPlural } from './words.js';
 
 export interface Endpoint {
   readonly operation: ModelOperation;
@@ -34,7 +35,7 @@ export function using(endpoints: readonly Endpoint[], ...methods: Method[]): End
 export function familiesOf(model: Model): Family[] {
   const byShape = new Map<string, { base: Segment[]; endpoints: Endpoint[] }>();
   for (const operation of model.operations) {
-    const segments = segmentsOf(operation.route);
+    const segments = withoutPlainVerb(operation, model.operations);
     const base = segments.slice(0, segments.findLastIndex(({ param }) => !param) + 1);
     const noun = base.at(-1)?.text;
     if (noun === undefined) continue;
@@ -61,6 +62,16 @@ export function familiesOf(model: Model): Family[] {
   });
 }
 
+/** `GET /orders/list` and `POST /orders/create` say no more than their methods do. */
+function withoutPlainVerb({ method, route }: ModelOperation, all: readonly ModelOperation[]): Segment[] {
+  const segments = segmentsOf(route);
+  const [noun, verb] = segments.slice(-2);
+  const plainVerbs = method === 'GET' ? ['all', 'list'] : method === 'POST' ? ['create', 'new'] : [];
+  if (!noun || !verb || noun.param || verb.param || !plainVerbs.includes(verb.text) || !isPlural(noun.text))
+    return segments;
+  return all.some((other) => other.route.startsWith(`${route}/`)) ? segments : segments.slice(0, -1);
+}
+
 function itemDepth(base: readonly Segment[], endpoints: readonly Endpoint[]): number {
   const depthOf = ({ segments }: Endpoint): number => segments.length - base.length;
   const reads = endpoints.filter(
@@ -84,9 +95,10 @@ function fullestView(
   components: Components,
 ): Payload | undefined {
   const create = using(own, 'POST')?.payload;
+  const list = using(own, 'GET')?.payload;
   const views = [
     using(items, 'GET')?.payload,
-    using(own, 'GET')?.payload,
+    list?.many || items.length === 0 ? list : undefined,
     create?.many ? undefined : create,
     using(items, 'PUT', 'PATCH', 'POST')?.payload,
   ].filter((view) => view !== undefined);

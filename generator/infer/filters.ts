@@ -1,7 +1,7 @@
 import type { Filter, Paging } from '../../runtime/definition.js';
-import { type Components, type Schema, variantsOf } from '../../runtime/schema/schema.js';
-import type { Draft } from './draft.js';
-import { type FieldMap, fieldsOf, scalarOf, statesOf } from './shapes.js';
+import type { Components, Schema } from '../../runtime/schema/schema.js';
+import { type Draft, recordFields } from './draft.js';
+import { type FieldMap, fieldsOf, isObject, itemsOf, scalarOf, statesOf } from './shapes.js';
 import { pick, singular, snake, wordSet } from './words.js';
 
 /** Parameters that shape the answer, though a record may have a field of the same name. */
@@ -25,9 +25,9 @@ export function inferFilters(
   components: Components,
 ): Record<string, Filter> | undefined {
   const pagingNames = [paging?.limit, paging?.after, paging?.before, paging?.token, paging?.page, paging?.offset];
-  const fields = [...record.keys()].filter((name) => scalarOf(record.get(name), components));
+  const fields = [...record.keys()];
   const filters = [...fieldsOf(query, components)].flatMap(([param, schema]) => {
-    if (pagingNames.includes(param) || CONTROLS.has(snake(param)) || !isComparable(schema, components)) return [];
+    if (pagingNames.includes(param) || CONTROLS.has(snake(param))) return [];
     const filter = filterFor(snake(param).replace(/^filter_(by_)?/, ''), fields);
     return filter && canMatch(schema, record.get(filter.field), components) ? [[param, filter] as const] : [];
   });
@@ -46,18 +46,23 @@ function filterFor(name: string, fields: readonly string[]): Filter | undefined 
   return undefined;
 }
 
-function isComparable(param: Schema, components: Components): boolean {
-  const isRange = ({ properties }: Schema): boolean =>
-    Object.keys(properties ?? {}).some((key) => /^[gl]te?$/.test(key));
-  return variantsOf(param, components).some((variant) => variant.type !== 'object' || isRange(variant));
-}
-
 /** A flag such as `customer=true`, or a choice with other words than the field's, asks something else. */
 function canMatch(param: Schema, field: Schema | undefined, components: Components): boolean {
+  if (!field || !sameBuild(param, field, components)) return false;
   const isFlag = (schema: Schema | undefined): boolean => scalarOf(schema, components)?.type === 'boolean';
   if (isFlag(param) && !isFlag(field)) return false;
   const [asked, held] = [statesOf(param, components), statesOf(field, components)];
   return asked.length === 0 || held.length === 0 || asked.some((value) => held.includes(value));
+}
+
+/** A value or a range is compared with a value or a list of them, and an object with an object that has its keys. */
+function sameBuild(param: Schema, field: Schema, components: Components): boolean {
+  const keys = [...fieldsOf(param, components).keys()];
+  const isRange = keys.some((key) => /^[gl]te?$/.test(key));
+  if (isRange || !isObject(param, components))
+    return scalarOf(itemsOf(field, components) ?? field, components) !== undefined;
+  const held = fieldsOf(field, components);
+  return keys.length > 0 && keys.every((key) => held.has(key));
 }
 
 /** Indexes the references of each resource, and the fields that its operations narrow it by. */
@@ -72,7 +77,10 @@ export function inferIndexes(draft: Draft): void {
       );
     }
     const unindexed = [resource.id?.field, resource.createdAt, resource.updatedAt];
-    const indexes = [...new Set(fields)].filter((field) => !unindexed.includes(field) && !field.includes('.'));
+    const record = recordFields(draft, name);
+    const indexes = [...new Set(fields)].filter(
+      (field) => !unindexed.includes(field) && scalarOf(record.get(field), draft.components),
+    );
     if (resource.id && indexes.length > 0) resource.indexes = indexes.sort();
   }
 }

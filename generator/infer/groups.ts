@@ -3,7 +3,7 @@ import { type Family, using } from './families.js';
 import { namingField } from './ids.js';
 import { componentNoun } from './names.js';
 import { literalsOf } from './routes.js';
-import { fieldsOf, likeness } from './shapes.js';
+import { fieldsOf, isBareList, likeness } from './shapes.js';
 import { endsWithNoun, isPlural, lastWord, relatedNouns, singular, wordSet, wordsOf } from './words.js';
 
 /** The families that share one resource. `home` is the one that describes it best. */
@@ -32,7 +32,7 @@ export function groupFamilies(families: readonly Family[], components: Component
     if (shared) shared.families.push(family);
     else if (isCollection(family, kin.length > 0, components)) {
       groups.push({ home: family, families: [family], singleton: false });
-    } else if (isSingleton(family, kin)) groups.push({ home: family, families: [family], singleton: true });
+    } else if (isSingleton(family, kin, components)) groups.push({ home: family, families: [family], singleton: true });
   }
   return groups;
 }
@@ -47,8 +47,8 @@ function namesItsSchema({ record, noun }: Family): boolean {
 }
 
 function rankAsHome(family: Family): number {
-  const pathWords = literalsOf(family.segments).flatMap((literal) => wordsOf(singular(literal)));
-  const schemaWords = wordsOf(singular(componentNoun(family.record?.component ?? '', family.noun)));
+  const pathWords = literalsOf(family.segments).flatMap((literal) => wordsOf(literal).map(singular));
+  const schemaWords = wordsOf(componentNoun(family.record?.component ?? '', family.noun)).map(singular);
   const merits = [
     using(family.items, 'GET'),
     family.items.length > 0,
@@ -66,10 +66,25 @@ function isAlias(family: Family, { home, singleton }: Group, components: Compone
   if (wordsOf(family.noun).some((word) => SET_APART.has(word) && !wordsOf(home.noun).includes(word))) return false;
   if (isSingle(family)) return family.segments.at(-2)?.param === true && endsWithNoun(home.noun, family.noun);
   const hasItems = family.items.length > 0;
+  if (!hasItems && !using(family.own, 'POST') && !isPlural(family.noun)) return false;
+  if (areNamesakes(family, home) || areNamesakes(home, family)) return false;
   if (endsWithNoun(home.noun, family.noun) || (hasItems && endsWithNoun(family.noun, home.noun))) return true;
   const members = family.record ? namesOf(family.record.schema, components) : [];
   if (members.some((member) => singular(member) === singular(family.noun))) return true;
   return using(family.items, 'GET') !== undefined && !isPlural(family.noun) && !using(family.own, 'POST');
+}
+
+/** `/forms/{id}/fields` and `/user_fields` each make their own records, unlike `/forms/{id}/fields` and `/form_fields`. */
+function areNamesakes(nested: Family, other: Family): boolean {
+  const isManaged = ({ own, items }: Family): boolean => using(own, 'POST') !== undefined && items.length > 0;
+  if (!isManaged(nested) || !isManaged(other) || !nested.segments.some(({ param }) => param)) return false;
+  const pathWords = literalsOf(nested.segments).flatMap((literal) => wordsOf(literal).map(singular));
+  const isLonger = wordsOf(other.noun).length > wordsOf(nested.noun).length && endsWithNoun(other.noun, nested.noun);
+  return (
+    isLonger &&
+    other.segments.every(({ param }) => !param) &&
+    !wordsOf(other.noun).every((word) => pathWords.includes(singular(word)))
+  );
 }
 
 /** `/projects/{id}/tasks` beside `/tasks/{id}`, when each has a schema of its own. */
@@ -97,8 +112,10 @@ function isCollection(family: Family, schemaIsTaken: boolean, components: Compon
   return create !== undefined && hasId && (namesItsSchema(family) || (isPlural(noun) && !record.component));
 }
 
-function isSingleton(family: Family, kin: readonly Group[]): boolean {
+function isSingleton(family: Family, kin: readonly Group[], components: Components): boolean {
   if (!isSingle(family) || kin.some(({ singleton }) => !singleton)) return false;
+  // Writes to a bare list of values, such as tags, may add, replace or remove: the spec does not say which.
+  if (isBareList(family.record?.schema, components)) return false;
   if (using(family.own, 'PUT', 'PATCH')) return true;
   const write = using(family.own, 'POST');
   if (write) return family.record?.component !== undefined && write.payload?.component === family.record.component;

@@ -1,5 +1,5 @@
 import type { IdRule } from '../../runtime/definition.js';
-import { type Components, type Schema, schemaAt } from '../../runtime/schema/schema.js';
+import { type Components, type Schema, schemaAt, variantsOf } from '../../runtime/schema/schema.js';
 import { compact } from './draft.js';
 import { type Family, using } from './families.js';
 import { type FieldMap, fieldsOf, isRequired, scalarOf } from './shapes.js';
@@ -59,10 +59,12 @@ export function inferId(
   const named = namingField(fields, home.noun, components);
   const addressed = param && addressedField(param.name, fields, home.noun, components);
   const isSent = (name: string): boolean =>
-    origin.inputs.some((input) => {
-      const sent = schemaAt(input, [name], components);
-      return sent !== undefined && !sent.readOnly;
-    });
+    origin.inputs.some((input) =>
+      variantsOf(input, components).every((variant) => {
+        const sent = schemaAt(variant, [name], components);
+        return sent !== undefined && !sent.readOnly;
+      }),
+    );
   // A record with an id keeps it, and is looked up by the other field, when the client chooses that one.
   const keepsNamed = named !== undefined && addressed !== undefined && isSent(addressed) && !origin.upserts;
   const unlisted = param && (isSent(param.name) || !ID_WORDS.has(lastWord(param.name))) ? param.name : 'id';

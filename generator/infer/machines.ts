@@ -1,11 +1,12 @@
 import type { Machine, Transition } from '../../runtime/definition.js';
 import { type Draft, note, recordFields } from './draft.js';
 import { scalarOf, statesOf } from './shapes.js';
-import { canLeave, isTerminal, outcomesOf } from './verbs.js';
+import { canLeave, endsWell, isTerminal, outcomesOf } from './verbs.js';
 import { pick, singular, snake, wordSet } from './words.js';
 
 const FIRST_STATES = wordSet(`draft new created not_started unsubmitted open opened active enabled pending queued
-  scheduled requested submitted incomplete processing running`);
+  scheduled requested submitted ready`);
+const UNDER_WAY = wordSet('processing running in_progress');
 
 export function inferMachines(draft: Draft): void {
   for (const name of draft.resources.keys()) {
@@ -49,5 +50,6 @@ function initialOf(states: readonly string[], reached: readonly string[]): strin
   const open = states.filter((state) => !isTerminal(snake(state)));
   const unreached = open.filter((state) => !reached.includes(state));
   const waiting = unreached.findLast((state) => /^(requires|needs|awaiting)_/.test(snake(state)));
-  return pick(unreached, FIRST_STATES) ?? pick(open, FIRST_STATES) ?? waiting ?? unreached[0] ?? states[0] ?? '';
+  const usual = pick(unreached, FIRST_STATES) ?? pick(open, FIRST_STATES) ?? waiting ?? pick(open, UNDER_WAY);
+  return usual ?? unreached[0] ?? states.find((state) => endsWell(snake(state))) ?? states[0] ?? '';
 }

@@ -6,6 +6,7 @@ import { isPlural, lastWord, plural, singular, snake, wordSet, wordsOf } from '.
 const SCHEMA_SUFFIXES = wordSet(
   'object response dto model resource schema entity output detail details full view read',
 );
+const VAGUE_NOUNS = wordSet('item entry value record setting attribute definition status');
 const LONGEST_NAME = 80;
 
 /** Names that would clash with a generated file, a keyword, a device or a property of every object. */
@@ -28,8 +29,12 @@ export function nameGroups(groups: readonly Group[], components: Components): Ma
   for (const group of byDepth) {
     const noun = nounOf(group);
     const spelt = spellings.get(singular(noun)) ?? noun;
-    let name = safe(group.singleton || isPlural(spelt) ? spelt : plural(spelt));
-    const qualifiers = literalsOf(group.home.segments).slice(0, -1);
+    // Inflection does not know every plural, such as `skus`, but a collection's path does.
+    const isPluralAlready = isPlural(spelt) || (spelt.endsWith('s') && spelt === snake(group.home.noun));
+    let name = safe(group.singleton || isPluralAlready ? spelt : plural(spelt));
+    const qualifiers = literalsOf(group.home.segments)
+      .slice(0, -1)
+      .filter((literal) => !name.includes(singular(literal)));
     while (named.has(name) && qualifiers.length > 0) name = safe(`${singular(qualifiers.pop() ?? '')}_${name}`);
     const stem = name;
     for (let count = 2; named.has(name); count++) name = `${stem}_${count}`;
@@ -40,15 +45,20 @@ export function nameGroups(groups: readonly Group[], components: Components): Ma
 
 /** The schema's name when the path bears it out, since it is the same whichever paths a source has. */
 function nounOf({ home, singleton }: Group): string {
-  const fromPath = snake(home.noun);
+  const qualifier = VAGUE_NOUNS.has(singular(home.noun)) ? literalsOf(home.segments).at(-2) : undefined;
+  const fromPath = snake(`${singular(qualifier ?? '')} ${home.noun}`);
   if (home.record?.component === undefined) return fromPath;
   const fromSchema = componentNoun(home.record.component, home.noun);
   const schemaWords = wordsOf(fromSchema).map(singular);
   const pathWords = literalsOf(home.segments).flatMap((literal) => wordsOf(literal).map(singular));
   if (!schemaWords.includes(singular(lastWord(fromPath)))) return fromPath;
   const isNested = home.segments.some(({ param }) => param);
-  if (isNested) return fromSchema;
-  const saysAll = singleton || wordsOf(fromPath).every((word) => schemaWords.includes(singular(word)));
+  if (isNested) {
+    // A schema's leading words that the path lacks are the spec's own jargon.
+    const known = schemaWords.findIndex((word) => pathWords.includes(word));
+    return schemaWords.length - known >= 2 ? wordsOf(fromSchema).slice(known).join('_') : fromSchema;
+  }
+  const saysAll = singleton || wordsOf(home.noun).every((word) => schemaWords.includes(singular(word)));
   return saysAll && schemaWords.every((word) => pathWords.includes(word)) ? fromSchema : fromPath;
 }
 

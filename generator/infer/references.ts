@@ -12,6 +12,7 @@ export function inferReferences(draft: Draft): void {
 
   const typed = (field: Schema): Reference | undefined => {
     const names = namesOf(field, draft.components);
+    if (names.length === 0) return undefined;
     const resources = collections.filter(([, { schema }]) => names.includes(schema)).map(([name]) => name);
     if (resources.length === 0) return undefined;
     // A field that takes several kinds of record often takes tokens that stand for them too.

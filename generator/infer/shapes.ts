@@ -2,14 +2,24 @@ import { type Components, namesOf, resolve, type Schema, variantsOf } from '../.
 
 export type FieldMap = ReadonlyMap<string, Schema>;
 
+const NO_FIELDS: FieldMap = new Map();
+const fieldMaps = new WeakMap<object, FieldMap>();
+
 /** The properties of all the variants of a schema. The first variant to have a name describes it. */
 export function fieldsOf(schema: Schema | undefined, components: Components): FieldMap {
+  const resolved = schema && resolve(schema, components);
+  if (!resolved?.anyOf) return ownFields(resolved?.properties);
   const fields = new Map<string, Schema>();
-  for (const variant of schema ? variantsOf(schema, components) : []) {
-    for (const [name, field] of Object.entries(variant.properties ?? {})) {
-      if (!fields.has(name)) fields.set(name, field);
-    }
+  for (const variant of variantsOf(resolved, components)) {
+    for (const [name, field] of ownFields(variant.properties)) if (!fields.has(name)) fields.set(name, field);
   }
+  return fields;
+}
+
+function ownFields(properties: Schema['properties']): FieldMap {
+  if (!properties) return NO_FIELDS;
+  const fields = fieldMaps.get(properties) ?? new Map(Object.entries(properties));
+  fieldMaps.set(properties, fields);
   return fields;
 }
 
@@ -33,6 +43,12 @@ export function isObject(schema: Schema, components: Components): boolean {
 export function itemsOf(schema: Schema, components: Components): Schema | undefined {
   const variants = variantsOf(schema, components);
   return variants.every(({ type }) => type === 'array') ? (variants[0]?.items ?? {}) : undefined;
+}
+
+/** Whether an object's one field is an array. */
+export function isBareList(schema: Schema | undefined, components: Components): boolean {
+  const fields = [...fieldsOf(schema, components).values()];
+  return fields.length === 1 && fields.every((field) => itemsOf(field, components));
 }
 
 export function statesOf(schema: Schema | undefined, components: Components): string[] {

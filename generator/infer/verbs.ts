@@ -49,6 +49,10 @@ export function undoneBy(verb: string): string | undefined {
   return OPPOSITES.get(verb) ?? /^un(.{3,})$/.exec(verb)?.[1];
 }
 
+export function endsWell(state: string): boolean {
+  return ENDED_WELL.has(state);
+}
+
 export function isTerminal(state: string): boolean {
   return ENDED_WELL.has(state) || ENDED_BADLY.has(state);
 }

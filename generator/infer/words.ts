@@ -4,8 +4,11 @@ import pluralize from 'pluralize';
 function remembered<T>(compute: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>();
   return (text) => {
-    const value = known.get(text) ?? compute(text);
-    known.set(text, value);
+    let value = known.get(text);
+    if (value === undefined) {
+      value = compute(text);
+      known.set(text, value);
+    }
     return value;
   };
 }
@@ -21,7 +24,9 @@ export const wordsOf = remembered((name): readonly string[] =>
 );
 
 export const snake = remembered((name) => wordsOf(name).join('_'));
-export const singular = remembered((name) => snake(name).replace(/[a-z]+$/, (word) => pluralize.singular(word)));
+const singularWord = remembered((word) => pluralize.singular(word));
+
+export const singular = remembered((name) => snake(name).replace(/[a-z]+$/, singularWord));
 export const plural = remembered((name) => snake(name).replace(/[a-z]+$/, (word) => pluralize.plural(word)));
 
 export function isPlural(name: string): boolean {
@@ -48,9 +53,10 @@ export function wordSet(text: string): ReadonlySet<string> {
 /** The first of `names` that spells one of `wanted` in any casing, in the order of `wanted`. */
 export function pick(names: Iterable<string>, wanted: Iterable<string>): string | undefined {
   const candidates = [...names];
+  const spellings = candidates.map(snake);
   for (const spelling of wanted) {
-    const found = candidates.find((name) => snake(name) === spelling);
-    if (found !== undefined) return found;
+    const index = spellings.indexOf(spelling);
+    if (index >= 0) return candidates[index];
   }
   return undefined;
 }

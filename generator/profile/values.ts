@@ -17,7 +17,7 @@ export function checkValue(line: Line, field: string, value: Json, schema: Schem
   if (problem) throw line.fault(`${JSON.stringify(value)} does not fit "${field}"`, problem);
 }
 
-/** Says why a value does not fit, or nothing when it does. */
+/** Says why a value does not fit, or nothing when it does. An object may be partial: the runtime completes it. */
 export function misfit(value: unknown, schema: Schema, components: Components): string | undefined {
   if (value === null && allowsNull(schema, components)) return undefined;
   const problems = variantsOf(schema, components).map((variant) => misfitOfVariant(value, variant, components));
@@ -73,6 +73,5 @@ function misfitOfObject(value: Record<string, unknown>, schema: Schema, componen
     const problem = field ? misfit(child, field, components) : `There is no such field. ${suggest(key, declared)}`;
     if (problem) return `At "${key}": ${problem}`;
   }
-  const missing = schema.required?.find((key) => !Object.hasOwn(value, key));
-  return missing === undefined ? undefined : `Add the required field "${missing}".`;
+  return undefined;
 }
