@@ -54,5 +54,5 @@ export function stemOf(path: string): string {
 }
 
 function withoutAccents(text: string): string {
-  return text.normalize('NFD').replace(/\p{M}/gu, '');
+  return text.normalize('NFKD').replace(/\p{M}/gu, '');
 }
