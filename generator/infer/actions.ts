@@ -45,11 +45,12 @@ function createsByVerb(draft: Draft, endpoint: Endpoint, verb: string, place: Pl
   const { operation, segments } = endpoint;
   if (operation.method !== 'POST') return false;
   if (bringsMany(operation.body, recordFields(draft, place.name), place.home.noun, draft.components)) return false;
+  const owner = ownerAt(segments.slice(0, segments.findLastIndex(({ param }) => param) + 1), owners);
+  if (owner === place) return false;
   const parents = parentsOf(draft, place, segments, owners);
   const words = wordsOf(verb);
   const saysCreate = ['create', 'new', 'add'].includes(words[0] ?? '') && !words.includes('or');
-  const owner = ownerAt(segments.slice(0, segments.findLastIndex(({ param }) => param) + 1), owners);
-  const creates = parents.length === 0 ? saysCreate : owner !== place && parents.at(-1)?.field !== undefined;
+  const creates = parents.length === 0 ? saysCreate : parents.at(-1)?.field !== undefined;
   if (creates) behave(draft, endpoint, place, { kind: 'create', parents }, `"${verb}" answers with a new record`);
   return creates;
 }

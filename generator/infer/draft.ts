@@ -41,7 +41,9 @@ export function recordFields(draft: Draft, resource: string): FieldMap {
   return fieldsOf({ $ref: draft.resources.get(resource)?.schema }, draft.components);
 }
 
-/** Drops the keys that have no value, so that a blueprint equals its own JSON. */
+/** Drops the keys that have no value, so that a blueprint equals its own JSON. Not for keys that come from a spec. */
 export function compact<T extends object>(object: T): T {
-  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as T;
+  const kept = {} as T;
+  for (const key in object) if (object[key] !== undefined) kept[key] = object[key];
+  return kept;
 }

@@ -1,5 +1,15 @@
 import { type Components, type Schema, schemaAt } from '../../runtime/schema/schema.js';
-import { componentOf, type FieldMap, fieldsOf, isBareList, isObject, isRemnant, itemsOf, scalarOf } from './shapes.js';
+import {
+  componentOf,
+  type FieldMap,
+  fieldsOf,
+  isBareList,
+  isObject,
+  isRemnant,
+  itemsOf,
+  pickScalar,
+  scalarOf,
+} from './shapes.js';
 import { isPlural, lastWord, pick, relatedNouns, singular, snake, wordSet, wordsOf } from './words.js';
 
 /** The record, or the array of records, in a body. */
@@ -57,7 +67,7 @@ export function payloadOf(
   const items = itemsOf(body, components);
   const schema = living(items ?? body, components);
   const fields = fieldsOf(schema, components);
-  const isRecord = items || pick(fields.keys(), ['id', 'uuid', `${singular(noun)}_id`]) !== undefined;
+  const isRecord = items || pickScalar(fields, ['id', 'uuid', `${singular(noun)}_id`], components) !== undefined;
   const key = isRecord || path.length >= DEEPEST_ENVELOPE ? undefined : wrapperKey(fields, noun, components);
   const isInnerField = key !== undefined && path.length > 0 && !WRAPPERS.has(snake(path.at(-1) ?? ''));
   if (key === undefined || isInnerField) {

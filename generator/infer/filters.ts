@@ -67,10 +67,10 @@ function sameBuild(param: Schema, field: Schema, components: Components): boolea
 
 /** Indexes the references of each resource, and the fields that its operations narrow it by. */
 export function inferIndexes(draft: Draft): void {
+  const behaviours = [...draft.behaviours.values()];
   for (const [name, resource] of draft.resources) {
     const fields = Object.keys(resource.references ?? {});
-    for (const { resource: target, by, parents = [], filters = {} } of draft.behaviours.values()) {
-      if (target !== name) continue;
+    for (const { by, parents = [], filters = {} } of behaviours.filter((behaviour) => behaviour.resource === name)) {
       const compared = Object.values(filters).filter(({ test = 'equals' }) => test === 'equals');
       fields.push(
         ...[by, ...[...parents, ...compared].map(({ field }) => field)].filter((field) => field !== undefined),

@@ -2,22 +2,18 @@ import type { IdRule } from '../../runtime/definition.js';
 import { type Components, type Schema, schemaAt, variantsOf } from '../../runtime/schema/schema.js';
 import { compact } from './draft.js';
 import { type Family, using } from './families.js';
-import { type FieldMap, fieldsOf, isRequired, scalarOf } from './shapes.js';
-import { lastWord, pick, singular, snake, wordSet, wordsOf } from './words.js';
+import { type FieldMap, fieldsOf, isRequired, pickScalar, scalarOf } from './shapes.js';
+import { lastWord, singular, snake, wordSet, wordsOf } from './words.js';
 
 const ID_WORDS = wordSet('id uuid guid uid sid gid');
 const TOKEN_LENGTH = 24;
 const UUID_LENGTH = 36;
 
-function scalarFields(fields: FieldMap, components: Components): string[] {
-  return [...fields].filter(([, field]) => scalarOf(field, components)).map(([name]) => name);
-}
-
 /** The field that is an id by its name alone. */
 export function namingField(fields: FieldMap, noun: string, components: Components): string | undefined {
   const nouns = [singular(noun), singular(lastWord(noun))];
   const names = ['id', ...nouns.map((word) => `${word}_id`), ...ID_WORDS, ...nouns.map((word) => `${word}_uuid`)];
-  return pick(scalarFields(fields, components), names);
+  return pickScalar(fields, names, components);
 }
 
 /** The field that an item's path parameter stands for: `{shop_key}` is `shop_key`, or else `key`. */
@@ -32,7 +28,7 @@ export function addressedField(
   if (named !== undefined && (word === 'id' || word === singular(lastWord(noun)))) return named;
   const words = wordsOf(param);
   const endings = words.map((_, index) => words.slice(index).join('_'));
-  return pick(scalarFields(fields, components), endings) ?? named;
+  return pickScalar(fields, endings, components) ?? named;
 }
 
 export function itemParameter({ items }: Family): { name: string; schema?: Schema } | undefined {

@@ -1,6 +1,6 @@
 import type { Machine, Transition } from '../../runtime/definition.js';
 import { type Draft, note, recordFields } from './draft.js';
-import { scalarOf, statesOf } from './shapes.js';
+import { pickScalar, scalarOf, statesOf } from './shapes.js';
 import { canLeave, endsWell, isTerminal, outcomesOf } from './verbs.js';
 import { pick, singular, snake, wordSet } from './words.js';
 
@@ -24,8 +24,10 @@ export function verbsOn(draft: Draft, resource: string): [operation: string, ver
 
 function machineOf(draft: Draft, resource: string): Machine | undefined {
   const fields = recordFields(draft, resource);
-  const choices = [...fields.keys()].filter((name) => statesOf(fields.get(name), draft.components).length > 1);
-  const field = pick(choices, ['status', 'state', `${singular(resource)}_status`, `${singular(resource)}_state`]);
+  const names = ['status', 'state', `${singular(resource)}_status`, `${singular(resource)}_state`];
+  const field = names
+    .map((name) => pickScalar(fields, [name], draft.components))
+    .find((name) => name !== undefined && statesOf(fields.get(name), draft.components).length > 1);
   if (field === undefined) return undefined;
   const schema = fields.get(field);
   const states = statesOf(schema, draft.components);

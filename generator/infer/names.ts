@@ -65,11 +65,10 @@ function nounOf({ home, singleton }: Group): string {
 /** How the spec's fields spell two words that a name runs together, such as `lineitem`. */
 function spellingsIn(components: Components): Map<string, string> {
   const spellings = new Map<string, string>();
-  for (const { properties } of Object.values(components)) {
-    for (const field of Object.keys(properties ?? {})) {
-      const words = wordsOf(field);
-      if (words.length === 2 && words.every(({ length }) => length > 2)) spellings.set(words.join(''), words.join('_'));
-    }
+  const fields = new Set(Object.values(components).flatMap(({ properties }) => Object.keys(properties ?? {})));
+  for (const field of fields) {
+    const [, first, second] = /^([a-z]{3,})(?:_|(?=[A-Z]))([A-Za-z][a-z]{2,})$/.exec(field) ?? [];
+    if (second) spellings.set(`${first}${second}`.toLowerCase(), `${first}_${second}`.toLowerCase());
   }
   return spellings;
 }

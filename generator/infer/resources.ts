@@ -60,7 +60,7 @@ export function addResource(draft: Draft, name: string, group: Group): Place {
     noun: (singleton ? name : singular(name)).replaceAll('_', ' '),
     schema: hoist(draft, name, schema),
     id: id?.rule,
-    ...inferTimestamps(fields, components),
+    ...inferTimestamps(schema, components),
     tombstone: readsRemnant ? (true as const) : undefined,
   });
   draft.resources.set(name, resource);

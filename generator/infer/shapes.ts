@@ -1,8 +1,10 @@
 import { type Components, namesOf, resolve, type Schema, variantsOf } from '../../runtime/schema/schema.js';
+import { snake } from './words.js';
 
 export type FieldMap = ReadonlyMap<string, Schema>;
 
 const NO_FIELDS: FieldMap = new Map();
+const spellingMaps = new WeakMap<FieldMap, ReadonlyMap<string, string>>();
 const fieldMaps = new WeakMap<object, FieldMap>();
 
 /** The properties of all the variants of a schema. The first variant to have a name describes it. */
@@ -29,13 +31,34 @@ export function isRequired(schema: Schema | undefined, field: string, components
 
 /** The first variant that is a string, a number or a boolean. */
 export function scalarOf(schema: Schema | undefined, components: Components): Schema | undefined {
-  if (!schema) return undefined;
-  return variantsOf(schema, components).find(
-    ({ type, properties }) => type !== 'object' && type !== 'array' && !properties,
-  );
+  const resolved = schema && resolve(schema, components);
+  if (!resolved?.anyOf) return resolved && isScalar(resolved) ? resolved : undefined;
+  return variantsOf(resolved, components).find(isScalar);
+}
+
+function isScalar({ type, properties }: Schema): boolean {
+  return type !== 'object' && type !== 'array' && !properties;
+}
+
+/** The first field with one of the `wanted` names that holds a plain value. */
+export function pickScalar(fields: FieldMap, wanted: Iterable<string>, components: Components): string | undefined {
+  const spellings = spellingsOf(fields);
+  for (const spelling of wanted) {
+    const name = spellings.get(spelling);
+    if (name !== undefined && scalarOf(fields.get(name), components)) return name;
+  }
+  return undefined;
+}
+
+function spellingsOf(fields: FieldMap): ReadonlyMap<string, string> {
+  const spellings =
+    spellingMaps.get(fields) ?? new Map([...fields.keys()].reverse().map((name) => [snake(name), name]));
+  spellingMaps.set(fields, spellings);
+  return spellings;
 }
 
 export function isObject(schema: Schema, components: Components): boolean {
+  if (schema.type) return schema.type === 'object';
   return variantsOf(schema, components).every(({ type }) => type === 'object');
 }
 

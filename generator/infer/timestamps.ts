@@ -1,7 +1,6 @@
 import type { Resource } from '../../runtime/definition.js';
-import type { Components, Schema } from '../../runtime/schema/schema.js';
-import { type FieldMap, scalarOf } from './shapes.js';
-import { pick } from './words.js';
+import { type Components, type Schema, variantsOf } from '../../runtime/schema/schema.js';
+import { fieldsOf, pickScalar, scalarOf } from './shapes.js';
 
 function spellings(participles: readonly string[], nouns: readonly string[]): string[] {
   return [
@@ -20,7 +19,15 @@ export function canHoldTime(schema: Schema | undefined, components: Components):
   return scalar !== undefined && scalar.type !== 'boolean' && !scalar.enum;
 }
 
-export function inferTimestamps(fields: FieldMap, components: Components): Pick<Resource, 'createdAt' | 'updatedAt'> {
-  const names = [...fields.keys()].filter((name) => canHoldTime(fields.get(name), components));
-  return { createdAt: pick(names, CREATED), updatedAt: pick(names, UPDATED) };
+/** In a union, only a field of every variant counts: writing another would decide which variant a new record is. */
+export function inferTimestamps(record: Schema, components: Components): Pick<Resource, 'createdAt' | 'updatedAt'> {
+  const find = (wanted: readonly string[]): string | undefined => {
+    const names = variantsOf(record, components).map((variant) => {
+      const fields = fieldsOf(variant, components);
+      const name = pickScalar(fields, wanted, components);
+      return name !== undefined && canHoldTime(fields.get(name), components) ? name : undefined;
+    });
+    return new Set(names).size === 1 ? names[0] : undefined;
+  };
+  return { createdAt: find(CREATED), updatedAt: find(UPDATED) };
 }

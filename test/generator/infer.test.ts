@@ -215,6 +215,14 @@ describe('resources', () => {
     expect(inferred(routes).resources.things?.id).toMatchObject(wanted);
   });
 
+  it('takes no time field that only some variants of a union have', () => {
+    const union = {
+      anyOf: [object({ id: text, updated: integer }), object({ id: text, created: integer, updated: integer })],
+    };
+    const { things } = inferred(crud('/things', ref('thing')), { thing: union }).resources;
+    expect([things?.createdAt, things?.updatedAt]).toEqual([undefined, 'updated']);
+  });
+
   it('lets PUT create client-named records, unique under their parent', () => {
     const response = object({ name: text, value: text });
     const path = '/v1/buyers/{b}/secrets/{name}';
