@@ -43,6 +43,7 @@ describe('one schema', () => {
     ['properties beside allOf', { allOf: [ref('Base'), ref('Other')], properties: { a: string }, required: ['a'] }, object({ id: string, size: integer, a: string }, { required: ['id', 'a'] })],
     ['allOf takes the tightest limits', { allOf: [{ type: 'number', minimum: 1, maximum: 5 }, { ...integer, minimum: 0, maximum: 3 }] }, { ...integer, minimum: 1, maximum: 3 }],
     ['notes beside a reference', { ...ref('Base'), readOnly: true, type: 'object' }, { $ref: 'Base', readOnly: true }],
+    ['a wrong type beside a reference', { ...ref('Base'), type: 'string' }, { $ref: 'Base' }],
     ['shape beside a reference', { ...ref('Base'), properties: { id: { maxLength: 3 } } }, object({ id: { ...string, maxLength: 3 } }, { required: ['id'] })],
     ['a reference to a property', ref('Base/properties/id'), { $ref: 'Base.id' }],
     ['properties named like keywords', object({ $ref: string, default: ref('Base'), 'x-a': string }), object({ $ref: string, default: { $ref: 'Base' }, 'x-a': string })],

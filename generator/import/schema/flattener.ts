@@ -188,6 +188,9 @@ function covers(covered: Set<Draft>, all: Set<Draft>): boolean {
     const open = openUnionsOf(draft, all).length;
     if (covered.has(draft)) return open === openUnionsOf(draft, covered).length;
     const { types } = draft;
-    return open === 0 && !constrains(draft) && (!types || known?.every((type) => types.includes(type)));
+    if (open > 0 || constrains(draft)) return false;
+    if (!types || known?.every((type) => types.includes(type))) return true;
+    // OpenAPI 3.0 ignores what stands beside a `$ref`, so a type that contradicts the target is a leftover.
+    return draft.ref !== undefined && known !== undefined && commonTypes(known, types).length === 0;
   });
 }
