@@ -561,7 +561,6 @@ export const resources: Record<string, Resource> = {
     noun: 'source',
     schema: 'payment_source',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'card_', length: 24 },
-    createdAt: 'created',
     references: {
       account: { resources: ['accounts'], checked: true },
       customer: { resources: ['customers'], checked: true },
