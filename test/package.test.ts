@@ -1,0 +1,87 @@
+import { execFile, spawn } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { folderWith, ROOT, SHOP } from './generator/generate-support.js';
+
+const INSTALL_TIMEOUT = 600_000;
+// `npm test` exports this checkout's location, and a git hook its repository. The commands below must see neither.
+const env = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_config_local_prefix|GIT_)/.test(name))),
+  npm_config_prefer_offline: 'true',
+  npm_config_audit: 'false',
+  npm_config_fund: 'false',
+};
+
+async function run(cwd: string, command: string, ...args: string[]): Promise<string> {
+  return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
+}
+
+/** A repository of its own with the work tree's files, so that packing rebuilds no `dist/` that other tests use. */
+let copy: string;
+
+beforeAll(async () => {
+  copy = mkdtempSync(join(tmpdir(), 'twinsmith-package-'));
+  const listed = await run(ROOT, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
+  for (const path of listed.split('\0')) {
+    if (path && existsSync(join(ROOT, path))) cpSync(join(ROOT, path), join(copy, path));
+  }
+  const settings = ['user.name=Test', 'user.email=test@example.com', 'commit.gpgsign=false'].flatMap((one) => [
+    '-c',
+    one,
+  ]);
+  await run(copy, 'git', 'init', '--quiet');
+  await run(copy, 'git', 'add', '.');
+  await run(copy, 'git', ...settings, 'commit', '--quiet', '--no-verify', '--message', 'Copy');
+});
+
+afterAll(() => rmSync(copy, { recursive: true, force: true }));
+
+async function serve(project: string, ...targets: string[]): Promise<Record<string, string>> {
+  const server = spawn(join(project, 'node_modules/.bin/twinsmith'), ['serve', ...targets, '--port', '0', '--json'], {
+    cwd: project,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  onTestFinished(() => void server.kill());
+  for await (const line of createInterface(server.stdout)) return JSON.parse(line).services;
+  throw new Error('twinsmith serve ended before it was ready');
+}
+
+async function installAndUse(source: string): Promise<void> {
+  const project = folderWith({ 'package.json': { name: 'user', private: true }, 'spec.json': SHOP });
+  await run(project, 'npm', 'install', source);
+  const gen = join(project, 'node_modules/.bin/gen');
+  // Away from the project, where no package can be resolved.
+  const [shop, stripe] = [folderWith(), folderWith()];
+  await run(project, gen, 'connector', 'shop', '--spec', 'spec.json', '--out', shop);
+  await run(project, gen, 'connector', 'stripe', '--out', stripe);
+  expect(readFileSync(join(stripe, 'index.ts'), 'utf8')).toContain("extends: 'stripe'");
+
+  const urls = await serve(project, shop, stripe);
+  const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"name":"First"}' };
+  const order = await (await fetch(`${urls.shop}/orders`, post)).json();
+  expect(await (await fetch(`${urls.shop}/orders`)).json()).toEqual([{ id: order.id, name: 'First' }]);
+
+  const headers = { authorization: 'Bearer sk_test_123' };
+  const body = new URLSearchParams({ name: 'Ada' });
+  const customer = await (await fetch(`${urls.stripe}/v1/customers`, { method: 'POST', headers, body })).json();
+  expect(customer).toMatchObject({ object: 'customer', name: 'Ada' });
+}
+
+test('installed from `npm pack`, it generates and serves', { timeout: INSTALL_TIMEOUT }, async () => {
+  symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
+  const destination = folderWith();
+  const tarball = (await run(copy, 'npm', 'pack', '--silent', '--pack-destination', destination))
+    .trim()
+    .split('\n')
+    .at(-1);
+  await installAndUse(join(destination, tarball ?? ''));
+});
+
+test('installed from a git URL, it generates and serves', { timeout: INSTALL_TIMEOUT }, async () => {
+  await installAndUse(`git+${pathToFileURL(copy)}`);
+});
