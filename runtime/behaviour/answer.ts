@@ -1,7 +1,7 @@
 import { type Fields, withValueAt } from '../json.js';
 import { blankShape, complete } from '../schema/blank.js';
 import { fit } from '../schema/fit.js';
-import { namesOf, type Schema, schemaAt } from '../schema/schema.js';
+import { namesOf, resolve, type Schema, schemaAt } from '../schema/schema.js';
 import type { Invocation } from './invocation.js';
 import type { Records } from './records.js';
 
@@ -33,8 +33,11 @@ export function wrap(
 export function answerWith(invocation: Invocation, record: Fields, records: Records): unknown {
   const { operation, schemas } = invocation.route;
   const output = operation.behaviour?.output ?? [];
-  const view = schemaAt(schemas.response, output, invocation.session.service.components);
-  return wrap(invocation, output, project(record, view, records));
+  const { components } = invocation.session.service;
+  const view = schemaAt(schemas.response, output, components);
+  // Some services answer a read with a list of one.
+  const item = view && resolve(view, components).items;
+  return wrap(invocation, output, item ? [project(record, item, records)] : project(record, view, records));
 }
 
 /** The answer of an operation that does nothing: the least that fits its schema. */

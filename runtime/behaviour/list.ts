@@ -1,6 +1,7 @@
 import type { Behaviour, Paging } from '../definition.js';
 import { type Fields, isFields, own, put, valueAt, withValueAt } from '../json.js';
-import { allowsNull, schemaAt } from '../schema/schema.js';
+import { allowsNull, resolve, schemaAt } from '../schema/schema.js';
+import { scalarProblem } from '../schema/validate.js';
 import { itemSchema } from '../schema/variant.js';
 import type { Row } from '../store/table.js';
 import { project, wrap } from './answer.js';
@@ -51,7 +52,13 @@ export function list(invocation: Invocation, behaviour: Behaviour, records: Reco
   };
   const last = hasMore ? rows.at(-1) : undefined;
   set(paging.hasMore, () => hasMore);
-  set(paging.self, () => invocation.url.split('?', 1)[0]);
+  set(paging.self, () => {
+    // The schema of an alias may insist on the main path, which then comes from the schema itself.
+    const [path] = invocation.url.split('?', 1);
+    return scalarProblem(path, schemaAt(route.schemas.response, paging.self ?? [], components) ?? {})
+      ? undefined
+      : path;
+  });
   set(paging.total, () => [...records.scan(where, scope)].filter(matches).length);
   set(paging.nextToken, () => (last ? tokenOf(last) : none(paging.nextToken)));
   set(paging.nextUrl, () => (last ? nextUrl(invocation, paging, window, last, records) : none(paging.nextUrl)));
@@ -75,8 +82,8 @@ function windowOf(parameters: Fields, paging: Paging, records: Records): Window 
   const count = (name: string | undefined, least: number): number | undefined => {
     const value = parameter(parameters, name);
     if (value === undefined) return undefined;
-    if (Number.isInteger(Number(value)) && Number(value) >= least) return Number(value);
-    throw refuse(name, `must be a whole number of at least ${least}`);
+    if (Number(value) >= least) return Math.floor(Number(value));
+    throw refuse(name, `must be at least ${least}`);
   };
 
   const pages = [paging.limit, paging.after, paging.token, paging.page, paging.offset].some(Boolean);
@@ -121,7 +128,7 @@ function criteriaOf(
     if (!filter) {
       const used = known.some((other) => other === name || String(other).startsWith(`${name}[`));
       if (!used) session.note(`The parameter ${name} had no effect.`);
-    } else if (wanted !== '' && wanted !== undefined) {
+    } else if (wanted !== '' && wanted !== undefined && !isWildcard(records, filter.field, wanted)) {
       tests.push((row) => passes(row.value, filter, wanted));
       if ((filter.test ?? 'equals') !== 'equals' || !isScalar(wanted)) continue;
       if (!holdsList(records, filter.field)) put(where, filter.field, wanted);
@@ -129,6 +136,13 @@ function criteriaOf(
     }
   }
   return { where, matches: (row) => tests.every((test) => test(row)) };
+}
+
+/** `status=all` asks for every record, unless "all" is a value that the field can have. */
+function isWildcard(records: Records, field: string, wanted: unknown): boolean {
+  if (wanted !== 'all' && wanted !== 'any') return false;
+  const { enum: values } = resolve(records.fieldSchema(field) ?? {}, records.session.service.components);
+  return values !== undefined && !values.includes(wanted);
 }
 
 function holdsList(records: Records, field: string): boolean {

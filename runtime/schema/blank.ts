@@ -1,8 +1,10 @@
+import { createRequire } from 'node:module';
 import { type Fields, isFields, own, put } from '../json.js';
 import { HEX, type RandomText, uuid } from '../random.js';
 import { fill } from '../template.js';
 import { isoTime } from '../time.js';
 import { allowsNull, type Components, resolve, type Schema, variantsOf } from './schema.js';
+import { scalarProblem } from './validate.js';
 import { itemSchema, objectVariant } from './variant.js';
 
 /** Where the values of a new record come from. */
@@ -129,16 +131,40 @@ export function fillInitial(template: unknown, field: Schema, origin: Origin): u
 
 /** The world's time as a field of this schema spells it. */
 export function timeValue(field: Schema, { components, now }: Origin): string | number {
-  const [{ type, format } = {}] = variantsOf(field, components);
-  if (type !== 'string' && type !== undefined) return now;
-  return format === 'date' ? isoTime(now).slice(0, 10) : isoTime(now);
+  const [schema = {}] = variantsOf(field, components);
+  if (schema.type !== 'string' && schema.type !== undefined) return now;
+  const iso = isoTime(now);
+  if (schema.format === 'date') return iso.slice(0, 10);
+  const spellings = [
+    iso,
+    iso.replace('Z', '.000Z'),
+    iso.slice(0, 19),
+    iso.slice(0, 19).replace('T', ' '),
+    iso.slice(0, 10),
+  ];
+  return spellings.find((text) => !scalarProblem(text, schema)) ?? iso;
 }
 
 function blankString(schema: Schema, origin: Origin): string {
   const { format = '', minLength = 0 } = schema;
   if (format === 'date' || format === 'date-time') return String(timeValue(schema, origin));
   if (format === 'uuid') return uuid(origin.random);
+  if (schema.pattern !== undefined) return matchOf(schema, schema.pattern);
   return own(FORMAT_SAMPLES, format) ?? (format === 'decimal' ? '0' : '0'.repeat(minLength));
+}
+
+/** The shortest text that matches, or else one whose repeats are long enough for `minLength`. */
+function matchOf(schema: Schema, pattern: string): string {
+  const RandExp: typeof import('randexp') = createRequire(import.meta.url)('randexp');
+  try {
+    const matches = [Math.min, Math.max].map((randInt) =>
+      Object.assign(new RandExp(pattern), { randInt, max: schema.minLength ?? 0 }).gen(),
+    );
+    return matches.find((text) => !scalarProblem(text, schema)) ?? '';
+  } catch {
+    // It does not know lookbehinds and a few other newer forms.
+    return '';
+  }
 }
 
 function blankNumber({ minimum, maximum, exclusiveMinimum, exclusiveMaximum, type }: Schema): number {

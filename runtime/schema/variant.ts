@@ -1,7 +1,7 @@
 import { type Fields, own } from '../json.js';
 import { type Components, resolve, type Schema, variantsOf } from './schema.js';
 
-/** The object shape, among those that a schema allows, that `value` is nearest to. */
+/** The object shape, among those that a schema allows, that `value` is nearest to. The first wins a tie. */
 export function objectVariant(value: Fields, schema: Schema, components: Components): Schema | undefined {
   const resolved = resolve(schema, components);
   if (!resolved.anyOf) return resolved.type === 'object' ? resolved : undefined;
@@ -16,8 +16,8 @@ export function objectVariant(value: Fields, schema: Schema, components: Compone
 }
 
 /** A constant that differs, such as another `object` or `type`, outweighs any number of shared keys. */
-function likeness(value: Fields, { properties, required = [] }: Schema): number {
-  let score = -required.length / 1000;
+function likeness(value: Fields, { properties }: Schema): number {
+  let score = 0;
   for (const key of Object.keys(value)) {
     const property = own(properties, key);
     if (property) score += property.enum?.length === 1 && property.enum[0] !== value[key] ? -1000 : 1;

@@ -29,6 +29,7 @@ describe('inferred behaviour', () => {
     };
     expect(created).toMatchObject({ status: 201, headers: { 'twinsmith-tier': 'inferred' } });
     expect(call('GET', '/api/books/1').body).toEqual({ data: emma });
+    expect(call('GET', '/api/found/1').body).toEqual([emma]);
     expect(call('GET', '/api/books/1.title').body).toEqual({ id: '1', title: 'Emma' });
 
     await world.clock.advance('1d');
@@ -59,6 +60,7 @@ describe('inferred behaviour', () => {
     add('b');
     call('PATCH', '/api/books/1', { data: { title: 'b' } });
     const ids = (query) => call('GET', `/api/books?${query}`).body.data.map(({ id }) => id);
+    expect(['state=all', 'state=out', 'title=all'].map(ids)).toEqual([[1, 2], [], []]);
     expect(['title=a', 'title=b', 'tag=y', 'since=2026-01-02', 'title=b&tag=z'].map(ids)).toEqual([
       [],
       [1, 2],
@@ -100,6 +102,10 @@ describe('inferred behaviour', () => {
   });
 
   test('a stub answers within its schema, and says that it is one', () => {
+    expect(call('GET', '/api/receipt').body).toEqual({
+      code: expect.stringMatching(/^R\d{3,}$/),
+      at: '2026-01-01 00:00:00',
+    });
     expect(call('GET', '/api/ping', undefined, { authorization: undefined })).toMatchObject({
       headers: { 'twinsmith-tier': 'stub' },
       body: { ok: true, at: '2026-01-01T00:00:00Z' },

@@ -58,9 +58,15 @@ export const library = {
         resource: 'books',
         output: ['data'],
         paging: { limit: 'page[size]', token: 'cursor', page: 'number', nextUrl: ['links', 'next'], total: ['count'] },
-        filters: { title: { field: 'title' }, tag: { field: 'tags' }, since: { field: 'created_at', test: 'gte' } },
+        filters: {
+          title: { field: 'title' },
+          state: { field: 'state' },
+          tag: { field: 'tags' },
+          since: { field: 'created_at', test: 'gte' },
+        },
       }),
       getBook: operation('GET', '/books/{id}', book('read')),
+      findBook: operation('GET', '/found/{id}', book('read', { output: [] })),
       getBookTitle: operation('GET', '/books/{id}.title', book('read', { output: [] })),
       updateBook: operation('PATCH', '/books/{id}', book('update'), { bodyType: 'json' }),
       deleteBook: operation('DELETE', '/books/{id}', book('delete'), { status: 204 }),
@@ -78,6 +84,7 @@ export const library = {
       listNotes: operation('GET', '/books/{id}/notes', { kind: 'list', resource: 'notes', parents: shelf }),
       getSettings: operation('GET', '/settings', { kind: 'read', resource: 'settings' }),
       updateSettings: operation('PUT', '/settings', { kind: 'update', resource: 'settings' }),
+      receipt: operation('GET', '/receipt'),
       ping: operation('GET', '/ping', undefined, { public: true }),
     },
     schemas: {
@@ -96,6 +103,13 @@ export const library = {
           ['id', 'title'],
         ),
         Note: object({ name: text, text }),
+        Receipt: object(
+          {
+            code: { ...text, pattern: '^R[0-9]+$', minLength: 4 },
+            at: { ...text, pattern: '^[0-9-]+ [0-9:]+$', initial: '{{now}}' },
+          },
+          ['code'],
+        ),
         Settings: object({ fine: { ...integer, default: 5 }, token: { ...text, initial: 't_{{hex:8}}' } }),
       },
       operations: {
@@ -109,6 +123,7 @@ export const library = {
           }),
         },
         getBook: { path: bookPath, response: wrapped('Book') },
+        findBook: { path: bookPath, response: { type: 'array', items: { $ref: 'Book' } } },
         getBookTitle: { path: bookPath, response: object({ id: text, title: text }) },
         updateBook: { path: bookPath, body: bookInput, response: wrapped('Book') },
         lendBook: { path: bookPath, response: wrapped('Book') },
@@ -116,6 +131,7 @@ export const library = {
         listNotes: { response: { type: 'array', items: { $ref: 'Note' } } },
         getSettings: { response: { $ref: 'Settings' } },
         updateSettings: { response: { $ref: 'Settings' } },
+        receipt: { response: { $ref: 'Receipt' } },
         ping: {
           response: object({ ok: { type: 'boolean', enum: [true] }, at: { ...text, format: 'date-time' } }, [
             'ok',

@@ -1,0 +1,57 @@
+import type { Definition, Operation } from '../runtime/definition.js';
+import type { WireRequest } from '../runtime/http/message.js';
+import { type Fields, isFields, own } from '../runtime/json.js';
+
+export interface Arguments {
+  path?: Fields;
+  query?: Fields;
+  body?: unknown;
+  /** With lower-case names. */
+  headers?: Record<string, string>;
+}
+
+const BOUNDARY = 'twinsmith-boundary';
+
+/** The request that a client would send for an operation, with `key` as its credential. */
+export function buildRequest(definition: Definition, operation: Operation, input: Arguments, key: string): WireRequest {
+  const headers: Record<string, string> = {};
+  const query = pairsOf(input.query ?? {});
+  const { schemes } = definition.auth;
+  const scheme = schemes.find(({ type }) => type === 'bearer') ?? schemes[0];
+  if (scheme?.type === 'query') query.push([scheme.name, key]);
+  else if (scheme?.type === 'cookie') headers.cookie = `${scheme.name}=${key}`;
+  else if (scheme?.type === 'header') headers[scheme.name.toLowerCase()] = key;
+  else if (scheme) headers.authorization = scheme.type === 'basic' ? `Basic ${btoa(`${key}:`)}` : `Bearer ${key}`;
+
+  const path = operation.path.replace(/\{([^{}]*)\}/g, (_, name) => encodeURIComponent(String(own(input.path, name))));
+  const url = query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path;
+  const [type, body] = input.body === undefined ? [] : encodeBody(input.body, operation);
+  if (type) headers['content-type'] = type;
+  return { method: operation.method, url, headers: { ...headers, ...input.headers }, body };
+}
+
+/** A credential that a twin takes when its world lists none. */
+export function testKey({ auth }: Definition): string {
+  return auth.example ?? 'test';
+}
+
+function encodeBody(body: unknown, { bodyType }: Operation): [type: string, body: string] {
+  if (bodyType === 'binary') return ['application/octet-stream', String(body)];
+  if (bodyType === 'form') return ['application/x-www-form-urlencoded', String(new URLSearchParams(pairsOf(body)))];
+  if (bodyType !== 'multipart') return ['application/json', JSON.stringify(body)];
+  const parts = pairsOf(body).map(
+    ([name, value]) =>
+      `--${BOUNDARY}\r\nContent-Disposition: form-data; name="${name.replace(/["\r\n]/g, encodeURIComponent)}"\r\n\r\n${value}\r\n`,
+  );
+  return [`multipart/form-data; boundary=${BOUNDARY}`, `${parts.join('')}--${BOUNDARY}--\r\n`];
+}
+
+/** Flattens a value into bracketed keys. */
+function pairsOf(value: unknown, name?: string): [string, string][] {
+  if (Array.isArray(value) || isFields(value)) {
+    return Object.entries(value).flatMap(([key, child]) =>
+      pairsOf(child, name === undefined ? key : `${name}[${key}]`),
+    );
+  }
+  return value === undefined || name === undefined ? [] : [[name, String(value ?? '')]];
+}

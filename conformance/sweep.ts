@@ -1,0 +1,102 @@
+import type { Connector } from '../runtime/connector.js';
+import type { Behaviour, Definition } from '../runtime/definition.js';
+import { type Fields, isFields, own, valueAt, withValueAt } from '../runtime/json.js';
+import type { Schema } from '../runtime/schema/schema.js';
+import { type Route, Service } from '../runtime/service.js';
+import { createWorld } from '../runtime/world/create.js';
+import type { World } from '../runtime/world/world.js';
+import { type FakeOptions, fake } from './fake.js';
+import { type Arguments, buildRequest, testKey } from './request.js';
+import { SchemaOracle } from './schema-oracle.js';
+
+export interface SweepResult {
+  readonly operation: string;
+  readonly status: number;
+  /** The answer, when it was a refusal. */
+  readonly refusal?: string;
+  /** A 500, or a success that does not fit its schema. */
+  readonly fault?: string;
+}
+
+/** Calls every operation once with valid input, each in a fork that holds the records which the call names. */
+export async function sweep(connector: Connector, options: FakeOptions): Promise<SweepResult[]> {
+  const service = Service.of(connector);
+  const { definition, name } = service;
+  const oracle = new SchemaOracle(service.components);
+  const empty = await createWorld(name, { services: [connector], port: false });
+
+  const results: SweepResult[] = [];
+  for (const [index, id] of Object.keys(definition.operations).entries()) {
+    const route = service.route(id);
+    const world = (await empty.fork()) as World;
+    const make = (schema?: Schema): unknown =>
+      schema && fake(schema, service.components, { ...options, seed: options.seed + index });
+    const input = prepare(world, definition, route, make);
+    const { status, body } = world.request(name, buildRequest(definition, route.operation, input, testKey(definition)));
+
+    const text = body.toString();
+    const { response } = route.schemas;
+    const judged = status < 300 && response && text !== '' && !route.operation.produces;
+    const fault = status >= 500 ? text : judged ? oracle.misfit(JSON.parse(text), response) : undefined;
+    results.push({ operation: id, status, refusal: status >= 400 ? text : undefined, fault });
+  }
+  return results;
+}
+
+/** Made-up arguments, in which every id that the twin looks up is that of a record seeded here. */
+function prepare(world: World, definition: Definition, route: Route, make: (schema?: Schema) => unknown): Arguments {
+  const { schemas, operation } = route;
+  const path = (make(schemas.path) ?? {}) as Fields;
+  const query = (make(schemas.query) ?? {}) as Fields;
+  let body = make(schemas.body);
+  const { behaviour } = operation;
+  const { expand } = definition.conventions;
+  for (const name of [expand?.param, behaviour?.paging?.after, behaviour?.paging?.before, behaviour?.paging?.token]) {
+    if (name === undefined) continue;
+    delete query[name];
+    if (isFields(body)) delete body[name];
+  }
+  if (!behaviour) return { path, query, body };
+
+  const seed = (resource: string, fields: Fields = {}): Fields =>
+    world.seed({ [definition.name]: { [resource]: [fields] } })[definition.name]?.[resource]?.[0] ?? {};
+  const idOf = (resource: string, record: Fields): unknown => record[definition.resources[resource]?.id?.field ?? ''];
+  const set = (name: string, value: unknown): void => {
+    if (Object.hasOwn(path, name)) path[name] = value;
+    else if (own(schemas.query?.properties, name)) query[name] = value;
+    else body = withValueAt(body, [name], value);
+  };
+
+  const fields: Fields = startingState(definition, behaviour);
+  const parents: Fields = {};
+  for (const { param, resource, field } of behaviour.parents ?? []) {
+    const id = (resource && idOf(resource, seed(resource))) ?? path[param];
+    set(param, id);
+    if (field) fields[field] = id;
+    else parents[resource ?? param] = id;
+  }
+
+  const resource = definition.resources[behaviour.resource];
+  if (behaviour.kind !== 'create' && resource?.id) {
+    const key = behaviour.id && behaviour.by ? { [behaviour.by]: 'key' } : {};
+    const record = seed(behaviour.resource, { ...fields, ...key, _parents: parents });
+    if (behaviour.id) set(behaviour.id, record[behaviour.by ?? resource.id.field]);
+  }
+
+  for (const [field, { resources, checked }] of Object.entries(resource?.references ?? {})) {
+    const [target] = resources;
+    const at = [...(behaviour.input ?? []), field];
+    if (!checked || !target) continue;
+    if (typeof valueAt(body, at) === 'string') body = withValueAt(body, at, idOf(target, seed(target)));
+    for (const [name, filter] of Object.entries(behaviour.filters ?? {})) {
+      if (filter.field === field && name in query) query[name] = idOf(target, seed(target));
+    }
+  }
+  return { path, query, body };
+}
+
+function startingState({ machines }: Definition, { resource, transition }: Behaviour): Fields {
+  const machine = own(machines, resource);
+  const [state] = (transition && own(machine?.transitions, transition)?.from) || [];
+  return machine && state !== undefined ? { [machine.field]: state } : {};
+}

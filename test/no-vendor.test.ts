@@ -1,0 +1,13 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+
+const VENDORS = /stripe|zendesk|shopify|sendgrid|slack|gmail|salesforce|twilio/i;
+
+test.each(['generator', 'templates', 'runtime', 'conformance'])('%s names no vendor', (folder) => {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  expect(files).not.toEqual([]);
+  expect(files.filter((file) => VENDORS.test(file + readFileSync(file, 'utf8')))).toEqual([]);
+});
