@@ -2,7 +2,8 @@ import { InputError } from '../../runtime/input-error.js';
 import type { Model, Warning } from '../model.js';
 import { loadSource } from '../source/load-source.js';
 import type { LoadedSource, Progress, Source } from '../source/source.js';
-import { collectWarnings, type Importer, type Part } from './importer.js';
+import { collectWarnings, type Importer } from './importer.js';
+import { layer } from './layer.js';
 import { mergeParts } from './merge-parts.js';
 
 export interface ImportRequest {
@@ -26,8 +27,15 @@ interface Format {
   load(): Promise<Importer>;
 }
 
-/** The first format that accepts a source reads it. OpenAPI stands last, and explains what it cannot read. */
+/**
+ * The first format that accepts a source reads it. OpenAPI stands last, and explains what it cannot read.
+ * Where sources come in several formats, the earlier format is laid over the later.
+ */
 const FORMATS: readonly Format[] = [
+  {
+    accepts: ({ isPackage }) => isPackage === true,
+    load: async () => (await import('./typings/index.js')).importTypings,
+  },
   { accepts: () => true, load: async () => (await import('./openapi/index.js')).importOpenApi },
 ];
 
@@ -37,13 +45,13 @@ export async function importModel({ sources, baseDir, overlay, progress }: Impor
   for (const source of sources) loaded.push(await loadSource(source, baseDir, progress));
 
   const { warn, list } = collectWarnings();
-  const parts: Part[] = [];
+  const models: Model[] = [];
   for (const format of FORMATS) {
     const accepted = loaded.filter((source) => FORMATS.find(({ accepts }) => accepts(source)) === format);
-    if (accepted.length > 0) parts.push(...(await (await format.load())(accepted, { overlay, warn })));
+    if (accepted.length > 0) models.push(mergeParts(await (await format.load())(accepted, { overlay, warn }), warn));
   }
 
-  const model = mergeParts(parts, warn);
+  const model = models.reduce(layer);
   if (model.operations.length === 0) {
     throw new InputError(
       'the spec declares no operations',

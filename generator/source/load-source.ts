@@ -6,13 +6,22 @@ import { type LoadedSource, type Progress, type Source, sha256Of } from './sourc
 import { findInSpecsFolder } from './specs-folder.js';
 
 const REMOTE = /^(npm:|https?:\/\/)/i;
+const WHOLE_PACKAGE = /^npm:(@[^/]+\/)?[^/]+$/i;
 
 /** Gets a source's content, and checks it against its pinned hash. Relative paths start at `baseDir`. */
 export async function loadSource(source: Source, baseDir = '.', progress: Progress = () => {}): Promise<LoadedSource> {
   const { from } = source;
   const pinned = source.sha256?.toLowerCase();
-  if (!REMOTE.test(from)) return verified(loadLocal(from, baseDir), pinned);
+  if (!REMOTE.test(from)) return verified(await loadLocal(from, baseDir), pinned);
 
+  const loaded = await loadRemote(from, pinned, progress);
+  const [archive] = loaded.files;
+  if (!WHOLE_PACKAGE.test(from) || !archive) return loaded;
+  const { filesInArchive } = await import('./package-files.js');
+  return { ...loaded, isPackage: true, files: await filesInArchive(archive.bytes) };
+}
+
+async function loadRemote(from: string, pinned: string | undefined, progress: Progress): Promise<LoadedSource> {
   const name = withoutSecrets(from);
   const single = (bytes: Buffer, sha256: string): LoadedSource => ({
     from: name,

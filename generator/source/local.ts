@@ -7,16 +7,18 @@ import { type LoadedSource, type SourceFile, SPEC_EXTENSION, sha256Of } from './
 
 const SOURCE_FORMS = 'Name a file, a folder, an http or https URL, or npm:package@version/path.';
 
-/** Reads a file, or the JSON and YAML files that stand directly in a folder. */
-export function loadLocal(from: string, baseDir: string): LoadedSource {
+/** Reads a file, the JSON and YAML files that stand directly in a folder, or a package that holds none of those. */
+export async function loadLocal(from: string, baseDir: string): Promise<LoadedSource> {
   const path = pathOf(from, baseDir);
   if (!isFolder(path)) {
     const file = readFile(path);
     return { from: path, isFolder: false, files: [file], sha256: sha256Of(file.bytes) };
   }
-  const files = specFilesIn(path).map(readFile);
+  const specs = specFilesIn(path);
+  const isPackage = specs.length === 1 && specs[0] === join(path, 'package.json');
+  const files = isPackage ? (await import('./package-files.js')).filesInPackageFolder(path) : specs.map(readFile);
   const hashes = files.map(({ bytes }) => `${sha256Of(bytes)}\n`);
-  return { from: path, isFolder: true, files, sha256: sha256Of(hashes.join('')) };
+  return { from: path, isFolder: true, ...(isPackage && { isPackage }), files, sha256: sha256Of(hashes.join('')) };
 }
 
 function pathOf(from: string, baseDir: string): string {

@@ -1,27 +1,28 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { promisify } from 'node:util';
-import { list } from 'tar';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import { suggest } from '../../runtime/suggest.js';
+import { filesInArchive } from './package-files.js';
 import { SPEC_EXTENSION } from './source.js';
 
 const TIMEOUT_MS = 5 * 60_000;
 /** Only a registry name with a version or tag: npm would also take a folder or a git URL, and build it. */
-const NPM_SOURCE = /^npm:((?:@\w[\w.-]*\/)?\w[\w.-]*@\w[\w.+-]*)(?<!\.tgz|\.tar|\.tar\.gz)\/(.+)$/i;
+const NPM_SOURCE = /^npm:((?:@\w[\w.-]*\/)?\w[\w.-]*@\w[\w.+-]*)(?<!\.tgz|\.tar|\.tar\.gz)(?:\/(.+))?$/i;
 
-/** Reads one file of a package, through the user's own npm and its registry settings. No package code runs. */
+/** Reads one file of a package, or without a path its archive, through the user's own npm and its registry settings. No package code runs. */
 export async function readFromPackage(from: string): Promise<Buffer> {
   const [, release, path] = NPM_SOURCE.exec(from) ?? [];
-  if (release === undefined || path === undefined) {
+  if (release === undefined) {
     throw new InputError('this is not a valid npm source', from, 'Write it as npm:package@version/path/to/spec.json.');
   }
   let folder: string | undefined;
   try {
     folder = mkdtempSync(join(tmpdir(), 'twinsmith-npm-'));
-    return await extract(await pack(release, folder), posix.normalize(path), from);
+    const archive = readFileSync(await pack(release, folder));
+    return path === undefined ? archive : await extract(archive, posix.normalize(path), from);
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(
@@ -62,22 +63,10 @@ function reasonOf(error: unknown): string {
   return npmCode ?? (stderr.trim() || messageOf(error)).replace(/\n.*/s, '');
 }
 
-/** Reads the entry into memory, so no name in the archive ever reaches the file system. */
-async function extract(tarball: string, wanted: string, from: string): Promise<Buffer> {
+async function extract(archive: Buffer, wanted: string, from: string): Promise<Buffer> {
   const paths: string[] = [];
-  let chunks: Buffer[] | undefined;
-  await list({
-    file: tarball,
-    onReadEntry(entry) {
-      if (entry.type !== 'File') return;
-      const path = entry.path.slice(entry.path.indexOf('/') + 1);
-      paths.push(path);
-      if (path !== wanted) return;
-      chunks = [];
-      entry.on('data', (chunk) => chunks?.push(chunk));
-    },
-  });
-  if (chunks) return Buffer.concat(chunks);
+  const [file] = await filesInArchive(archive, (path) => paths.push(path) > 0 && path === wanted);
+  if (file) return file.bytes;
   const specs = paths.filter((path) => SPEC_EXTENSION.test(path));
   throw new InputError(`the package has no file "${wanted}"`, from, suggest(wanted, specs));
 }

@@ -18,6 +18,8 @@ export interface SourceFile {
 
 export interface LoadedSource {
   from: string;
+  /** A whole package: its files are code and typings, named from its root. */
+  isPackage?: true;
   /** A folder may hold files that are not specs. */
   isFolder: boolean;
   files: SourceFile[];

@@ -4,7 +4,7 @@ import type { Schema } from './schema.js';
 /** Rewrites a schema as standard JSON Schema, for tools that do not know our few own keywords. */
 export function toJsonSchema(schema: Schema, refPrefix = '#/$defs/'): Fields {
   const { $ref, anyOf, items, properties, additionalProperties, nullable, ...rest } = schema;
-  const { separator: _separator, initial: _initial, includable: _includable, ...keywords } = rest;
+  const { separator: _separator, initial: _initial, includable: _includable, retired: _retired, ...keywords } = rest;
   const convert = (child: Schema): Fields => toJsonSchema(child, refPrefix);
 
   const standard: Fields = keywords;

@@ -41,6 +41,8 @@ export interface Schema {
   initial?: Json;
   /** From the profile: the field is left out of responses unless the request expands it. */
   includable?: true;
+  /** Only older versions of the API have the field: always (`shown`), or sometimes. Stored records lack it. */
+  retired?: 'shown' | 'optional';
   /** The vendor's prose. Models keep it for `gen diff`; generated files never hold it. */
   description?: string;
 }
