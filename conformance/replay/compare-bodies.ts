@@ -68,9 +68,9 @@ export class BodyComparison {
   /** Equality through the id map and the wildcards. */
   same(recorded: unknown, twin: unknown, name = '', owner = ''): boolean {
     if (typeof recorded !== 'string' && typeof recorded !== 'number') return isDeepStrictEqual(recorded, twin);
-    if (recorded === twin) return true;
-    if (typeof twin !== 'string' && typeof twin !== 'number') return false;
     const { ids, rules } = this.setting;
+    if (recorded === twin && !rules.namesId(name)) return true;
+    if (typeof twin !== 'string' && typeof twin !== 'number') return false;
     const expected = ids.translate(recorded, name, owner);
     if (expected === twin && typeof recorded === typeof twin) return true;
     return (

@@ -107,7 +107,7 @@ export class FieldRules {
   }
 
   private read(name: string): Traits {
-    const { ids, outcome, leftOut } = this.settings.replay;
+    const { ids, outcome, leaveOut } = this.settings.replay;
     const words = snakeCase(name);
     return {
       id: ID.test(words) || matchesAny(ids, name),
@@ -116,7 +116,7 @@ export class FieldRules {
       time: TIME.test(words),
       url: URL_NAME.test(words),
       secret: SECRET.test(words),
-      leftOut: matchesAny(leftOut, name),
+      leftOut: matchesAny(leaveOut, name),
       outcome: matchesAny(outcome.add, name) ? true : matchesAny(outcome.remove, name) ? false : undefined,
     };
   }
