@@ -9,7 +9,7 @@ import { loadSource } from './source/load-source.js';
 import { type Pin, readPin } from './source/pin.js';
 import type { Progress, Source } from './source/source.js';
 
-const PIN_FILE = 'source.yaml';
+export const PIN_FILE = 'source.yaml';
 const SHIPPED_SPECS = join(PACKAGE_ROOT, 'specs');
 
 export interface ConnectorOptions {
@@ -40,7 +40,7 @@ export async function findInputs(name: string, options: ConnectorOptions): Promi
   checkName(name, cwd);
 
   const local = join(cwd, 'specs', name);
-  const pinDir = [local, join(SHIPPED_SPECS, name)].find((folder) => existsSync(join(folder, PIN_FILE)));
+  const pinDir = pinFolderOf(name, cwd);
   const pin = pinDir === undefined ? undefined : readPin(join(pinDir, PIN_FILE));
   const { sources, baseDir } =
     specs.length > 0
@@ -62,6 +62,12 @@ export async function findInputs(name: string, options: ConnectorOptions): Promi
     apiVersion: isPinned ? pin?.apiVersion : undefined,
     verified: isPinned ? fileIn(folder, 'verified.json') : undefined,
   };
+}
+
+/** The folder of a connector's pin: the project's, or else this package's. */
+export function pinFolderOf(name: string, cwd = '.'): string | undefined {
+  if (!isName(name)) return undefined;
+  return [join(cwd, 'specs', name), join(SHIPPED_SPECS, name)].find((folder) => existsSync(join(folder, PIN_FILE)));
 }
 
 /** Whether these are the hashes of the spec that this package pins under `name`. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { InputError } from '../runtime/input-error.js';
+import { installedConnectors } from '../runtime/installed-connectors.js';
 import { loadConnector } from '../runtime/load-connector.js';
 import { byText } from './emit/names.js';
 import { namesIn } from './layout.js';
@@ -10,24 +11,34 @@ import { countTiers, type TierCounts } from './tier-counts.js';
 
 export interface ListedConnector {
   name: string;
-  from: 'local' | 'shipped';
+  from: 'local' | 'installed' | 'shipped';
+  /** The name of an installed connector's package. */
+  package?: string;
   apiVersion: string;
   tiers: TierCounts;
 }
 
-/** A local connector hides the shipped one of its name. One that does not load is a warning. */
+/** A local connector hides an installed one of its name, and both hide a shipped one. One that does not load is a warning. */
 export async function listConnectors(cwd = '.'): Promise<{ connectors: ListedConnector[]; warnings: Warning[] }> {
   const folder = resolve(cwd, 'connectors');
   const local = namesIn(folder, 'index.ts', 'index.js');
+  const installed = installedConnectors(cwd);
   const connectors: ListedConnector[] = [];
   const warnings: Warning[] = [];
-  for (const name of [...new Set([...local, ...shippedNames()])].sort(byText)) {
-    const from = local.includes(name) ? 'local' : 'shipped';
-    const source = from === 'local' ? resolve(folder, name) : name;
+  for (const name of [...new Set([...local, ...installed.map(({ name }) => name), ...shippedNames()])].sort(byText)) {
+    const found = local.includes(name) ? undefined : installed.find((one) => one.name === name);
+    const from = local.includes(name) ? 'local' : found ? 'installed' : 'shipped';
+    const source = from === 'local' ? resolve(folder, name) : (found?.folder ?? name);
     try {
       const { connector } = await loadConnector(source);
       const tiers = countTiers(connector.definition, new Set(rulesOf(connector)));
-      connectors.push({ name, from, apiVersion: connector.definition.apiVersion, tiers });
+      connectors.push({
+        name,
+        from,
+        ...(found && { package: found.package }),
+        apiVersion: connector.definition.apiVersion,
+        tiers,
+      });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       warnings.push({ where: error.where ?? source, message: error.problem });

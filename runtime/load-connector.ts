@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Connector } from './connector.js';
 import { InputError, messageOf } from './input-error.js';
+import { findInstalled, installedConnectors, packageIn } from './installed-connectors.js';
 import { isFields } from './json.js';
 import { suggest } from './suggest.js';
 
@@ -10,14 +11,16 @@ export interface LoadedConnector {
   readonly connector: Connector;
   /** The name or folder that finds it again. */
   readonly location: string;
+  /** Where its entry is, unless it was given as an object. */
+  readonly folder?: string;
 }
 
 const NAME = /^[A-Za-z][\w-]*$/;
 const SHIPPED = fileURLToPath(new URL('../connectors', import.meta.url));
 
 /**
- * Finds a connector. A name is looked for in the project's `connectors` folder, then among those that ship with
- * Twinsmith, and last as a folder. Anything else is a folder.
+ * Finds a connector. A name is looked for in the project's `connectors` folder, then among installed packages, then
+ * among those that ship with Twinsmith, and last as a folder. Anything else is a package's name or a folder.
  */
 export async function loadConnector(source: unknown): Promise<LoadedConnector> {
   if (typeof source !== 'string') {
@@ -27,10 +30,13 @@ export async function loadConnector(source: unknown): Promise<LoadedConnector> {
 
   const shipped = NAME.test(source) ? entryOf(join(SHIPPED, source)) : undefined;
   const local = NAME.test(source) && !(shipped && inOwnCheckout()) ? entryOf(resolve('connectors', source)) : undefined;
-  const entry = local ?? shipped ?? entryOf(resolve(source));
+  const installed = local ? undefined : findInstalled(source)?.entry;
+  const named = local ?? installed ?? shipped;
+  const entry = named ?? entryOf(resolve(source)) ?? packageIn(resolve(source))?.entry;
   if (!entry) throw notFound(source);
-  const connector = entry === shipped ? await importShipped(entry) : await withBase(await importFresh(entry));
-  return { connector, location: local || shipped ? source : resolve(source) };
+  const connector =
+    entry === shipped ? await importShipped(entry) : await withBase(await importEntry(entry, entry === installed));
+  return { connector, location: named ? source : resolve(source), folder: dirname(entry) };
 }
 
 function entryOf(folder: string): string | undefined {
@@ -49,11 +55,12 @@ async function importShipped(entry: string): Promise<Connector> {
 }
 
 /** Compiles TypeScript on the way in, so that a generated folder runs with nothing built or installed. */
-async function importFresh(entry: string): Promise<Connector> {
-  const { createJiti } = await import('jiti');
+async function importEntry(entry: string, isCompiled: boolean): Promise<Connector> {
   let exported: unknown;
   try {
-    exported = await createJiti(import.meta.url).import(entry, { default: true });
+    exported = isCompiled
+      ? (await import(pathToFileURL(entry).href)).default
+      : await (await import('jiti')).createJiti(import.meta.url).import(entry, { default: true });
   } catch (error) {
     const [problem] = messageOf(error).split('\nRequire stack');
     throw new InputError(`the connector does not load: ${problem}`, entry, 'Correct the code, or generate it again.');
@@ -80,6 +87,7 @@ function checked(value: unknown, where: string): Connector {
 
 function notFound(source: string): InputError {
   const names = [SHIPPED, resolve('connectors')].flatMap((folder) => (existsSync(folder) ? readdirSync(folder) : []));
+  names.push(...installedConnectors().map(({ name }) => name));
   const fix = `To make one, run \`gen connector NAME --spec FILE --out DIR\` and name that folder.`;
   return NAME.test(source)
     ? new InputError('there is no connector of this name', source, `${suggest(source, new Set(names))} ${fix}`)

@@ -1,0 +1,34 @@
+import type { ModelOperation } from '../model.js';
+
+const PARAMETER = /\{([^{}]*)\}/g;
+
+export function addressOf({ method, route }: Pick<ModelOperation, 'method' | 'route'>): string {
+  return `${method} ${route}`;
+}
+
+/** An address without the names of its parameters, which no client sends. */
+export function shapeOf(address: string): string {
+  return address.replace(PARAMETER, '{}');
+}
+
+export function parametersOf(route: string): string[] {
+  return [...route.matchAll(PARAMETER)].map(([, name = '']) => name);
+}
+
+/** Names an operation's collection: the shortest start of its path that is a route or precedes an id, less what all routes share. */
+export function collectionNamer(routes: readonly string[]): (address: string | undefined) => string {
+  const known = new Set(routes.map((route) => route.replace(/\/[^/]*\{.*/s, '')));
+  const all = routes.map((route) => route.split('/').slice(1));
+  const isShared = (segment: string, index: number): boolean =>
+    all.every((other) => other[index] === segment && other.length > index + 1 && !other[index + 1]?.includes('{'));
+  const shared = all[0]?.findIndex((segment, index) => !isShared(segment, index)) ?? 0;
+
+  return (address) => {
+    if (address === undefined) return 'service';
+    const segments = address.split('/').slice(1);
+    const last = segments.findIndex(
+      (_, index) => index >= shared && known.has(`/${segments.slice(0, index + 1).join('/')}`),
+    );
+    return segments.slice(shared, last < 0 ? undefined : last + 1).join('/') || '/';
+  };
+}
