@@ -43,14 +43,13 @@ function summaryText({ name, passed, replayed, exchanges, fields, ...report }: R
   )}`;
 }
 
-function causesText({ causes, cassettes: results }: ReplayReport, top: number): string {
-  const missed = new Map(results.filter(({ miss }) => miss).map((result) => [result.name, result]));
+function causesText({ causes }: ReplayReport, top: number): string {
   const lines = causes
     .slice(0, top)
     .flatMap(({ operation, cause, known, cassettes }) => [
       `${String(cassettes.length).padStart(5)}  ${operation}  ${cause}`,
       ...(known ? [`         known: ${known}`] : []),
-      ...cassettes.slice(0, EXAMPLES).map((name) => `         ${exampleOf(name, missed.get(name)?.file)}`),
+      ...cassettes.slice(0, EXAMPLES).map(({ name, file }) => `         ${exampleOf(name, file)}`),
     ]);
   return section('Misses by cause (cassettes)', lines.map(printable).join('\n'), causes.length - top);
 }

@@ -34,6 +34,6 @@ function normalised(value: unknown): string {
   if (value === undefined) return 'nothing';
   if (typeof value === 'number') return value === 0 ? '0' : 'N';
   if (typeof value !== 'string') return typeof value === 'object' && value ? 'an object' : String(value);
-  if (/^-?\d+\.\d+$/.test(value)) return Number(value) === 0 ? '"0"' : '"N"';
+  if (/^-?\d+(\.\d+)?$/.test(value)) return Number(value) === 0 ? '"0"' : '"N"';
   return looksLikeId(value) ? '{id}' : value || '""';
 }

@@ -8,7 +8,7 @@ export function withoutCredential({ auth }: Definition, request: WireRequest): {
   const named = (type: string): string[] =>
     auth.schemes.flatMap((scheme) => (scheme.type === type && 'name' in scheme ? scheme.name : []));
   const secretHeaders = ['authorization', ...named('header').map((name) => name.toLowerCase())];
-  const { cookie = '', ...headers } = request.headers;
+  const { cookie = '', ...headers }: Record<string, string | undefined> = request.headers;
   const [path, query] = splitUrl(request.url);
   const pairs = query.split('&').filter(Boolean);
   const keptPairs = pairs.filter((pair) => !named('query').includes(pair.split('=', 1)[0] ?? ''));

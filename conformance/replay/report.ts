@@ -37,8 +37,7 @@ export interface CauseGroup {
   readonly operation: string;
   readonly cause: string;
   readonly known?: string;
-  /** Their names. */
-  readonly cassettes: string[];
+  readonly cassettes: Pick<CassetteResult, 'name' | 'file'>[];
 }
 
 export interface FieldGroup {

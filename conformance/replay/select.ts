@@ -45,11 +45,12 @@ export function select(service: Service, cassettes: readonly Cassette[], setting
 }
 
 /** Whether `text` is part of the cassette's name or file, or of an operation that it calls. */
-export function mentions({ cassette, steps }: Selection, text: string): boolean {
+export function mentions({ cassette: { name, file = '' }, steps }: Selection, text: string): boolean {
+  const wanted = text.toLowerCase();
+  // Line 1 of a file is not line 12.
+  if (/\.jsonl(\.gz)?:\d+$/.test(wanted)) return file.toLowerCase().endsWith(wanted);
   const operations = steps.flatMap((step) => [step.route?.id ?? '', labelOf(step)]);
-  return [cassette.name, cassette.file ?? '', ...operations].some((name) =>
-    name.toLowerCase().includes(text.toLowerCase()),
-  );
+  return [name, file, ...operations].some((known) => known.toLowerCase().includes(wanted));
 }
 
 /** The method and the path, with ids left out of a path that the spec lacks. */

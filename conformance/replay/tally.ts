@@ -1,5 +1,6 @@
 import type { Service } from '../../runtime/service.js';
 import { tierOf } from '../../runtime/tier.js';
+import type { Cassette } from '../har/cassette.js';
 import type { Settings } from '../settings.js';
 import { causeOf, knownReason } from './cause.js';
 import type { FieldCounts } from './compare-bodies.js';
@@ -55,7 +56,7 @@ export class Tally {
     const index = played.findIndex((exchange) => !agrees(exchange));
     for (const exchange of index < 0 ? played : played.slice(0, index + 1)) this.addEvidence(exchange);
     const first = played[index];
-    const miss = first && this.addMiss(first, played.slice(0, index), name);
+    const miss = first && this.addMiss(first, played.slice(0, index), cassette);
     this.cassettes.push({ name, file, result: miss ? 'missed' : 'passed', operations, miss });
   }
 
@@ -111,14 +112,13 @@ export class Tally {
     if (!comparison.recorded.error && !comparison.statusOnly) counts.successes++;
   }
 
-  private addMiss({ step, request, comparison }: Played, before: readonly Played[], cassette: string): Miss {
+  private addMiss({ step, request, comparison }: Played, before: readonly Played[], { name, file }: Cassette): Miss {
     const { recorded, twin, differences } = comparison;
     const operation = labelOf(step);
     const cause = causeOf(step, comparison);
-    const known = knownReason(this.settings, step, cause, cassette);
-    groupIn(this.causes, `${operation} ${cause} ${known}`, { operation, cause, known, cassettes: [] }).cassettes.push(
-      cassette,
-    );
+    const known = knownReason(this.settings, step, cause, name);
+    const key = `${operation} ${cause} ${known}`;
+    groupIn(this.causes, key, { operation, cause, known, cassettes: [] }).cassettes.push({ name, file });
     return {
       entry: step.number,
       operation,
