@@ -1,6 +1,8 @@
 // What hand-written rules see. They import only these types: everything that runs reaches them through the call.
-import type { Definition } from './definition.js';
-import type { Fields } from './json.js';
+import type { Definition, ErrorKind } from './definition.js';
+import type { Hooks } from './hooks.js';
+import type { Fields, Json } from './json.js';
+import type { ConnectorProperties } from './property.js';
 import type { Reply } from './reply.js';
 
 /** The types of one service. Each generated folder exports its own `Api`. */
@@ -39,6 +41,8 @@ export interface Collection<T, M = { state: string; verb: string }> {
   require(id: string | number, param?: string): T;
   /** The records whose top-level fields equal those of `where`, oldest first. */
   list(where?: Partial<T>): T[];
+  /** The records with `value` at a dotted path, oldest first. The profile's `indexes` make it quick. */
+  listBy(path: string, value: string): T[];
   /** A new record with its id, times and defaults, not yet stored. */
   build(fields?: Draft<T>): T;
   /** Builds a record and stores it. */
@@ -70,13 +74,35 @@ export interface ErrorDetails {
 /** A service's state, inside one transaction. */
 export interface Context<A extends Api = UntypedApi> {
   readonly records: { readonly [Name in keyof A['records']]: Collection<A['records'][Name], MachineOf<A, Name>> };
-  /** The world's time, in seconds since the epoch. */
+  /** The world's time, or that of the timeline which was entered, in seconds since the epoch. */
   readonly now: number;
+  /** Whose records these are, as the connector's `gate` decided. Absent for the main account. */
+  readonly tenant: string | undefined;
+  /** The API version that the client speaks. Outside a request, the newest. */
+  readonly version: string;
+  /** The request that caused this work. Absent in a timer. */
+  readonly request: { readonly id: string; readonly idempotencyKey?: string } | undefined;
   /** Seeded letters and digits. */
   random(length: number, alphabet?: string): string;
   table<T>(name: string): PrivateTable<T>;
   /** Throw the result to roll back. Return it to keep what was written, as a declined payment does. */
   error(code: A['errorCode'], details?: ErrorDetails): Reply;
+  /** One of the runtime's own refusals, with the values for its message. Throw it. */
+  refuse(kind: ErrorKind, values?: Fields): Reply;
+  /** The same transaction, with another tenant's records and private tables. */
+  as(tenant: string | undefined): Context<A>;
+  /** Runs one of the connector's `timers` at a time, for this tenant. A time that has come means after this request. */
+  schedule(at: number, timer: string, payload?: Json): void;
+  /** Puts the rest of this request or timer on a clock of its own, which `now`, new records and `schedule` follow. */
+  enterTimeline(name: string, now: number): void;
+  /** Runs the timers of such a clock that are due by `until`, in order. */
+  runTimeline(name: string, until: number): void;
+  /** Hands `payload` to the connector's `webhooks` once the transaction has committed. */
+  deliver(payload: Json): void;
+  /** A URL of one of the connector's `pages`, fit to store: each answer gives it the answering twin's address. */
+  link(path: string): string;
+  /** A value as a client of `version` sees it. Answers get this by themselves; it is for errors and events. */
+  show<T>(component: string, value: T, version?: string): T;
   /** Adds a remark to the journal, such as a valid parameter that had no effect. */
   note(text: string): void;
 }
@@ -92,7 +118,12 @@ export interface Call<A extends Api = UntypedApi, O = UntypedApi['operations'][s
   /** The twin's own address, for links in a response. */
   readonly origin: string;
   /** Runs what this handler overrides, with the request's own input or another. */
-  next(input?: { query?: Part<O, 'query'>; body?: Partial<Part<O, 'body'>> }): Part<O, 'response'>;
+  next(input?: {
+    query?: Part<O, 'query'>;
+    body?: Partial<Part<O, 'body'>>;
+    /** For a list, a test that each record must also pass. */
+    keep?(record: never): boolean;
+  }): Part<O, 'response'>;
   /** An answer with its own status or headers. */
   reply(status: number, body?: unknown, headers?: Record<string, string>): Reply;
 }
@@ -107,10 +138,12 @@ export type Handlers<A extends Api = UntypedApi> = {
 };
 
 /** The default export of a connector's `index.ts`. */
-export interface Connector<A extends Api = UntypedApi> {
+export interface Connector<A extends Api = UntypedApi> extends Hooks<A> {
   readonly definition: Definition;
   /** One group per resource. Where two name the same operation, the later wraps the earlier. */
   readonly handlers?: readonly Handlers<A>[];
   /** The name of an installed connector whose rules these handlers wrap. */
   readonly extends?: string;
+  /** What the property suites should know of the rules. Only `gen conform` loads it. */
+  readonly properties?: () => Promise<{ default: ConnectorProperties<A> }>;
 }

@@ -191,6 +191,7 @@ export type ErrorKind = (typeof ERROR_KINDS)[number];
 export interface ErrorSpec {
   readonly status?: number;
   readonly type?: string;
+  /** Empty for an error that the vendor sends without a code. */
   readonly code?: string;
   /** May hold `{{placeholders}}`. */
   readonly message?: string;

@@ -53,3 +53,12 @@ export function isPlain(value: unknown): value is Fields {
 export function bracketed([first = '', ...rest]: readonly string[]): string {
   return first + rest.map((key) => `[${key}]`).join('');
 }
+
+/** Deep equality of JSON data. It is quick on records, which share the parts that did not change. */
+export function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  const keys = Object.keys(a);
+  if (Array.isArray(a) !== Array.isArray(b) || keys.length !== Object.keys(b).length) return false;
+  return keys.every((key) => isSame((a as Fields)[key], own(b as Fields, key)));
+}

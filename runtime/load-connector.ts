@@ -39,6 +39,13 @@ export async function loadConnector(source: unknown): Promise<LoadedConnector> {
   return { connector, location: named ? source : resolve(source), folder: dirname(entry) };
 }
 
+/** Loads a connector package's folder as Node will once it is installed, with no compiler in between. */
+export async function loadPackage(folder: string): Promise<Connector> {
+  const entry = packageIn(folder)?.entry;
+  if (!entry) throw notFound(folder);
+  return withBase(await importEntry(entry, true));
+}
+
 function entryOf(folder: string): string | undefined {
   return ['index.ts', 'index.js'].map((file) => join(folder, file)).find((file) => existsSync(file));
 }

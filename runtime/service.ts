@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import type { Connector, Handler } from './connector.js';
-import { DEFINITION_FORMAT, type Definition, type Operation } from './definition.js';
+import { DEFINITION_FORMAT, type Definition, type Method, type Operation } from './definition.js';
 import { Router } from './http/router.js';
 import { InputError } from './input-error.js';
 import { own } from './json.js';
-import type { Components, OperationSchemas, SchemaTable } from './schema/schema.js';
+import type { Components, OperationSchemas, Schema, SchemaTable } from './schema/schema.js';
 import { suggest } from './suggest.js';
 import { isSkeleton } from './tier.js';
 
@@ -17,6 +17,7 @@ export interface Route {
   readonly handlers: readonly Handler[];
 }
 
+const HTML = 'text/html; charset=utf-8';
 const services = new WeakMap<Connector, Service>();
 
 /** A connector made ready to serve. It holds no state, so all worlds share it, and it builds each part at first use. */
@@ -26,6 +27,7 @@ export class Service {
   private readonly routes = new Map<string, Route>();
   private table?: SchemaTable;
   private router?: Router<string>;
+  private componentNames?: Map<Schema, string>;
   private resourcesBySchema?: Map<string, string[]>;
 
   static of(connector: Connector): Service {
@@ -51,6 +53,11 @@ export class Service {
       this.router = new Router();
       for (const [id, { method, path }] of Object.entries(this.definition.operations))
         this.router.add(method, path, id);
+      for (const [id, handler] of Object.entries(this.connector.pages ?? {})) {
+        const route = this.pageRoute(id, handler);
+        this.routes.set(id, route);
+        this.router.add(route.operation.method, route.operation.path, id);
+      }
     }
     const found = this.router.find(method, path);
     return found && { route: this.route(found.target), params: found.params };
@@ -69,6 +76,24 @@ export class Service {
       this.routes.set(id, route);
     }
     return route;
+  }
+
+  /** One of the connector's own pages, as an operation that takes any form and no credential. */
+  private pageRoute(id: string, handler: Handler): Route {
+    const [method, path] = id.split(' ') as [Method, string];
+    const operation = {
+      method,
+      path,
+      risk: method === 'GET' ? 'read' : 'write',
+      public: true,
+      produces: HTML,
+    } as const;
+    return { id, operation, schemas: { query: {}, body: {} }, handlers: [handler] };
+  }
+
+  componentOf(schema: Schema): string | undefined {
+    this.componentNames ??= new Map(Object.entries(this.components).map(([name, component]) => [component, name]));
+    return this.componentNames.get(schema);
   }
 
   /** The id of an operation that a user named by its id, or as "METHOD /path". */

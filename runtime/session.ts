@@ -1,23 +1,48 @@
+import { NOTHING, present } from './behaviour/expand.js';
 import { Records } from './behaviour/records.js';
+import { tenantKey } from './behaviour/rows.js';
 import type { Context, ErrorDetails, PrivateTable } from './connector.js';
 import type { ErrorKind } from './definition.js';
-import { type Fields, own } from './json.js';
+import { type Fields, type Json, own } from './json.js';
+import { LINK_ORIGIN } from './links.js';
 import { type RandomText, randomText } from './random.js';
 import { declaredError, refusal } from './refusal.js';
 import type { Reply } from './reply.js';
 import type { Origin } from './schema/blank.js';
 import type { Service } from './service.js';
 import { privateTable } from './store/private-table.js';
-import type { Store } from './store/store.js';
+import { coalesce, type RowChange, type Store } from './store/store.js';
+import type { Row } from './store/table.js';
+import { changesOf } from './world/changes.js';
+import { runTimeline, schedule, type Timeline } from './world/timers.js';
 
-/** What a piece of work on one service runs against. */
+/** What a session runs against. */
 export interface Setting {
   readonly service: Service;
   readonly store: Store;
   /** The key of the world's random stream. */
   readonly stream: number;
-  /** Collects remarks for the journal. */
+  readonly tenant?: string;
+  readonly work: Work;
+}
+
+/** What one request or timer gathers. Its sessions share this, whichever tenant each is for. */
+export interface Work {
+  /** Remarks for the journal. */
   readonly notes: string[];
+  /** Writes that the connector's `onChange` has not heard of. */
+  readonly unreported: RowChange[];
+  readonly parcels: Parcel[];
+  version: string;
+  request?: Context['request'];
+  timeline?: Timeline;
+}
+
+/** A webhook that is yet to be prepared and sent. */
+export interface Parcel {
+  readonly service: Service;
+  readonly tenant: string | undefined;
+  readonly payload: Json;
 }
 
 const COLLECTIONS: ProxyHandler<Session> = {
@@ -25,14 +50,18 @@ const COLLECTIONS: ProxyHandler<Session> = {
     typeof name === 'string' && own(session.service.definition.resources, name) ? session.collection(name) : undefined,
 };
 
-/** A service's view of the world for one request or seed: the `Context` of hand-written rules. */
+/** A service's view of the world for one request, timer or seed: the `Context` of hand-written rules. */
 export class Session implements Context {
   readonly service: Service;
   readonly store: Store;
+  readonly tenant: string | undefined;
+  readonly work: Work;
 
   constructor(readonly setting: Setting) {
     this.service = setting.service;
     this.store = setting.store;
+    this.tenant = setting.tenant;
+    this.work = setting.work;
   }
 
   get records(): Context['records'] {
@@ -40,7 +69,19 @@ export class Session implements Context {
   }
 
   get now(): number {
-    return this.store.counters.now;
+    return this.work.timeline?.now ?? this.store.counters.now;
+  }
+
+  get version(): string {
+    return this.work.version;
+  }
+
+  get request(): Context['request'] {
+    return this.work.request;
+  }
+
+  as(tenant: string | undefined): Session {
+    return tenant === this.tenant ? this : new Session({ ...this.setting, tenant });
   }
 
   collection(name: string): Records {
@@ -60,7 +101,7 @@ export class Session implements Context {
   }
 
   table<T>(name: string): PrivateTable<T> {
-    return privateTable(this.store, `${this.service.name}/${name}`);
+    return privateTable(this.store, `${this.service.name}/${name}`, (key) => tenantKey(this.tenant, key));
   }
 
   error(code: string, details?: ErrorDetails): Reply {
@@ -72,6 +113,46 @@ export class Session implements Context {
   }
 
   note(text: string): void {
-    if (!this.setting.notes.includes(text)) this.setting.notes.push(text);
+    if (!this.work.notes.includes(text)) this.work.notes.push(text);
+  }
+
+  schedule(at: number, timer: string, payload: Json = null): void {
+    schedule(this, at, timer, payload);
+  }
+
+  enterTimeline(name: string, now: number): void {
+    if (this.work.timeline?.name !== name) this.work.timeline = { name, now };
+  }
+
+  runTimeline(name: string, until: number): void {
+    runTimeline(this, name, until);
+  }
+
+  deliver(payload: Json): void {
+    this.work.parcels.push({ service: this.service, tenant: this.tenant, payload });
+  }
+
+  link(path: string): string {
+    return LINK_ORIGIN + path;
+  }
+
+  show<T>(component: string, value: T, version = this.version): T {
+    const session = new Session({ ...this.setting, work: { ...this.work, version } });
+    return present(value, { $ref: component }, NOTHING, session) as T;
+  }
+
+  /** Writes a resource's row, or removes it. */
+  write(table: string, key: string, row: Row | undefined): void {
+    const change = this.store.write(table, key, row);
+    if (this.service.connector.onChange) this.work.unreported.push(change);
+  }
+
+  /** Tells the connector what has been written since it last heard. */
+  report(): void {
+    const { service, work } = this;
+    if (work.unreported.length === 0) return;
+    const changes = changesOf(coalesce(work.unreported.splice(0)), new Map([[service.name, service]]));
+    if (changes.length > 0) service.connector.onChange?.(this, changes);
+    work.unreported.length = 0;
   }
 }

@@ -12,6 +12,7 @@ interface ServeOptions {
   data?: string;
   load?: string;
   save?: string;
+  webhookHost?: string[];
   json?: boolean;
 }
 
@@ -33,6 +34,7 @@ export function serveCommand(): Command {
     .option('--data <file>', 'a YAML or JSON file of records to start with')
     .option('--load <file>', 'carry on from a saved world')
     .option('--save <file>', 'save the default world when the server is stopped')
+    .option('--webhook-host <hosts...>', 'hosts besides loopback that webhooks may be sent to')
     .option('--json', 'print one line of JSON when ready')
     .addHelpText('after', '\nExample:\n  twinsmith serve stripe ./my-twin --data seed.yaml')
     .action(serve);
@@ -72,14 +74,17 @@ async function serve(services: string[], options: ServeOptions): Promise<void> {
   else console.log((await import('./banner.js')).banner(world, control.url));
 }
 
-async function open(services: string[], { port, seed, now, load }: ServeOptions): Promise<World> {
+async function open(
+  services: string[],
+  { port, seed, now, load, webhookHost: webhookHosts }: ServeOptions,
+): Promise<World> {
   const first = port && port + 1;
-  if (load === undefined) return createWorld('default', { services, seed, now, port: first });
+  if (load === undefined) return createWorld('default', { services, seed, now, port: first, webhookHosts });
   if (seed !== undefined || now !== undefined) {
     throw new InputError('a saved world has its own seed and time', '--load', 'Leave out --seed and --now.');
   }
   const { loadWorld } = await import('../../runtime/saved/load.js');
-  return loadWorld(load, { services: services.length > 0 ? services : undefined, port: first });
+  return loadWorld(load, { services: services.length > 0 ? services : undefined, port: first, webhookHosts });
 }
 
 async function stop(world: World, control: Listener, path: string | undefined): Promise<void> {

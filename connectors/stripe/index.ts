@@ -1,9 +1,27 @@
-import type { Connector } from 'twinsmith/runtime';
+import type { Connector, View } from 'twinsmith/runtime';
 import { type Api, definition } from '../../generated/stripe/index.js';
+import { billing } from './billing/index.js';
+import { catalog } from './catalog/index.js';
+import { checkout } from './checkout/index.js';
+import { connect } from './connect/index.js';
+import { payments } from './payments/index.js';
+
+/** Where two areas handle one operation, the later wraps the earlier. */
+const areas = [catalog, payments, connect, billing, checkout];
+
+const views: Record<string, Record<string, View<Api>>> = {};
+for (const [component, fields] of areas.flatMap((area) => Object.entries(area.views ?? {}))) {
+  views[component] = { ...views[component], ...fields };
+}
 
 const connector: Connector<Api> = {
   definition,
-  handlers: [],
+  handlers: areas.flatMap((area) => area.handlers),
+  timers: Object.assign({}, ...areas.map((area) => area.timers)),
+  pages: Object.assign({}, ...areas.map((area) => area.pages)),
+  views,
+  shared: ['accounts', 'persons', 'capabilities', 'external_accounts'],
+  properties: () => import('./properties.js'),
 };
 
 export default connector;

@@ -7,13 +7,14 @@ export type ErrorCode =
   | 'balance_insufficient' | 'card_declined' | 'charge_already_captured' | 'charge_already_refunded'
   | 'charge_disputed' | 'charge_expired_for_capture' | 'coupon_expired' | 'customer_max_subscriptions'
   | 'email_invalid' | 'expired_card' | 'idempotency_key_in_use' | 'incorrect_cvc' | 'incorrect_number'
-  | 'incorrect_zip' | 'invalid_cvc' | 'invalid_expiry_month' | 'invalid_expiry_year' | 'invoice_no_customer_line_items'
-  | 'invoice_not_editable' | 'invoice_upcoming_none' | 'lock_timeout' | 'parameter_invalid_empty'
-  | 'parameter_invalid_integer' | 'parameter_missing' | 'parameter_unknown' | 'parameters_exclusive'
-  | 'payment_intent_authentication_failure' | 'payment_intent_unexpected_state' | 'payment_method_unexpected_state'
-  | 'processing_error' | 'rate_limit' | 'resource_already_exists' | 'resource_missing'
-  | 'setup_intent_authentication_failure' | 'setup_intent_unexpected_state' | 'status_transition_invalid'
-  | 'tax_id_invalid' | 'token_already_used' | 'url_invalid';
+  | 'incorrect_zip' | 'invalid_request' | 'invalid_cvc' | 'invalid_expiry_month' | 'invalid_expiry_year'
+  | 'invoice_no_customer_line_items' | 'invoice_not_editable' | 'invoice_upcoming_none' | 'lock_timeout'
+  | 'parameter_invalid_empty' | 'parameter_invalid_integer' | 'parameter_missing' | 'parameter_unknown'
+  | 'parameters_exclusive' | 'payment_intent_authentication_failure' | 'payment_intent_unexpected_state'
+  | 'payment_method_unexpected_state' | 'permission_denied' | 'processing_error' | 'rate_limit'
+  | 'resource_already_exists' | 'resource_missing' | 'setup_intent_authentication_failure'
+  | 'setup_intent_unexpected_state' | 'status_transition_invalid' | 'tax_id_invalid' | 'token_already_used'
+  | 'url_invalid';
 
 export const errors: Errors = {
   envelope: { error: { code: '{{code}}', message: '{{message}}', param: '{{param}}', type: '{{type}}' } },
@@ -72,6 +73,7 @@ export const errors: Errors = {
     incorrect_cvc: { status: 402, type: 'card_error', message: 'Your card\'s security code is incorrect.' },
     incorrect_number: { status: 402, type: 'card_error', message: 'Your card number is incorrect.' },
     incorrect_zip: { status: 402, type: 'card_error', message: 'Your card\'s postal code is incorrect.' },
+    invalid_request: { code: '' },
     invalid_cvc: { status: 402, type: 'card_error' },
     invalid_expiry_month: { status: 402, type: 'card_error' },
     invalid_expiry_year: { status: 402, type: 'card_error' },
@@ -87,6 +89,7 @@ export const errors: Errors = {
     payment_intent_authentication_failure: {},
     payment_intent_unexpected_state: {},
     payment_method_unexpected_state: {},
+    permission_denied: { status: 403, code: '' },
     processing_error: { status: 402, type: 'card_error', message: 'An error occurred while processing your card.' },
     rate_limit: { status: 429 },
     resource_already_exists: {},

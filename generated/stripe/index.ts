@@ -18,7 +18,7 @@ export type Context = runtime.Context<Api>;
 export const definition: runtime.Definition = {
   format: 1,
   name: 'stripe',
-  apiVersion: '2024-04-10',
+  apiVersion: '2026-12-16.endive',
   hosts: ['api.stripe.com', 'files.stripe.com'],
   schemas: new URL('./schemas.json', import.meta.url),
   operations,

@@ -3,28 +3,40 @@ import type { Machine } from 'twinsmith/runtime';
 
 /** The states and verbs of each resource that has a life cycle. */
 export type Machines = {
+  apps_installs: {
+    state: 'install_failed' | 'installed' | 'installing' | 'uninstall_failed' | 'uninstalling';
+    verb: never;
+  };
+  billing_alerts: { state: 'active' | 'archived' | 'inactive'; verb: 'activate' | 'archive' | 'deactivate' };
+  billing_feedback_options: { state: 'active' | 'inactive'; verb: 'deactivate' };
   billing_meters: { state: 'active' | 'inactive'; verb: 'deactivate' | 'reactivate' };
-  capabilities: { state: 'active' | 'disabled' | 'inactive' | 'pending' | 'unrequested'; verb: never };
+  capabilities: { state: 'active' | 'inactive' | 'pending' | 'unrequested'; verb: never };
   charges: { state: 'failed' | 'pending' | 'succeeded'; verb: never };
   checkout_sessions: { state: 'complete' | 'expired' | 'open'; verb: 'expire' | 'complete' };
+  claimable_sandboxes: { state: 'claimed' | 'expired' | 'live' | 'unclaimed'; verb: never };
   climate_orders: { state: 'awaiting_funds' | 'canceled' | 'confirmed' | 'delivered' | 'open'; verb: 'cancel' };
   credit_notes: { state: 'issued' | 'void'; verb: 'void' };
   disputes: {
     state:
-      | 'lost' | 'needs_response' | 'under_review' | 'warning_closed' | 'warning_needs_response'
-      | 'warning_under_review' | 'won';
+      | 'appeal_needs_response' | 'appeal_under_review' | 'lost' | 'needs_response' | 'prevented' | 'under_review'
+      | 'warning_closed' | 'warning_needs_response' | 'warning_under_review' | 'won';
     verb: 'close' | 'submit' | 'decide';
   };
+  event_destinations: { state: 'disabled' | 'enabled'; verb: 'disable' | 'enable' };
+  financial_accounts: { state: 'closed' | 'open' | 'pending'; verb: never };
+  financial_addresses: { state: 'active' | 'archived' | 'failed' | 'pending'; verb: never };
   financial_connections_accounts: { state: 'active' | 'disconnected' | 'inactive'; verb: 'disconnect' };
   financial_connections_transactions: { state: 'pending' | 'posted' | 'void'; verb: never };
   identity_verification_sessions: { state: 'canceled' | 'processing' | 'requires_input' | 'verified'; verb: 'cancel' };
+  imports: { state: 'awaiting_upload' | 'failed' | 'processing' | 'succeeded' | 'succeeded_with_errors'; verb: never };
+  invoice_rendering_templates: { state: 'active' | 'archived'; verb: 'archive' };
   invoices: {
     state: 'draft' | 'open' | 'paid' | 'uncollectible' | 'void';
     verb: 'mark_uncollectible' | 'pay' | 'void' | 'finalize' | 'send' | 'delete';
   };
   issuing_authorizations: {
-    state: 'closed' | 'pending' | 'reversed';
-    verb: 'reverse' | 'approve' | 'decline' | 'capture' | 'expire';
+    state: 'closed' | 'expired' | 'pending' | 'reversed';
+    verb: 'expire' | 'reverse' | 'approve' | 'decline' | 'capture';
   };
   issuing_cardholders: { state: 'active' | 'blocked' | 'inactive'; verb: never };
   issuing_cards: { state: 'active' | 'canceled' | 'inactive'; verb: never };
@@ -36,14 +48,25 @@ export type Machines = {
   issuing_physical_bundles: { state: 'active' | 'inactive' | 'review'; verb: never };
   issuing_tokens: { state: 'active' | 'deleted' | 'requested' | 'suspended'; verb: never };
   mandates: { state: 'active' | 'inactive' | 'pending'; verb: never };
+  outbound_payments: { state: 'canceled' | 'failed' | 'posted' | 'processing' | 'returned'; verb: 'cancel' };
+  outbound_setup_intents: {
+    state: 'canceled' | 'requires_action' | 'requires_payout_method' | 'succeeded';
+    verb: 'cancel';
+  };
   payment_intents: {
     state:
       | 'canceled' | 'processing' | 'requires_action' | 'requires_capture' | 'requires_confirmation'
       | 'requires_payment_method' | 'succeeded';
     verb: 'cancel' | 'confirm' | 'capture' | 'increment_authorization' | 'verify_microdeposits';
   };
+  payout_intents: { state: 'canceled' | 'pending' | 'posted' | 'processing' | 'requires_action'; verb: 'cancel' };
   payouts: { state: 'pending' | 'in_transit' | 'paid' | 'failed' | 'canceled'; verb: 'cancel' | 'settle' };
   quotes: { state: 'accepted' | 'canceled' | 'draft' | 'open'; verb: 'accept' | 'cancel' | 'finalize' };
+  received_credits: { state: 'failed' | 'pending' | 'returned' | 'succeeded'; verb: never };
+  recipient_verifications: {
+    state: 'acknowledged' | 'awaiting_acknowledgement' | 'consumed' | 'expired' | 'verified';
+    verb: 'acknowledge';
+  };
   refunds: {
     state: 'pending' | 'requires_action' | 'succeeded' | 'failed' | 'canceled';
     verb: 'cancel' | 'expire' | 'settle';
@@ -60,16 +83,27 @@ export type Machines = {
   };
   subscriptions: {
     state: 'active' | 'canceled' | 'incomplete' | 'incomplete_expired' | 'past_due' | 'paused' | 'trialing' | 'unpaid';
-    verb: 'resume' | 'cancel';
+    verb: 'resume' | 'pause' | 'cancel';
   };
   tax_registrations: { state: 'active' | 'expired' | 'scheduled'; verb: never };
   tax_settings: { state: 'active' | 'pending'; verb: never };
+  terminal_deploy_plans: {
+    state: 'active' | 'canceled' | 'completed' | 'paused' | 'submitted';
+    verb: 'activate' | 'pause';
+  };
+  terminal_device_asset_versions: { state: 'approved' | 'archived' | 'awaiting_review' | 'rejected'; verb: 'archive' };
+  terminal_device_assets: { state: 'active' | 'archived'; verb: 'archive' };
   terminal_readers: { state: 'offline' | 'online'; verb: never };
   test_clocks: { state: 'advancing' | 'internal_failure' | 'ready'; verb: never };
+  three_d_secure_authentications: {
+    state: 'canceled' | 'error' | 'failed' | 'requires_challenge' | 'requires_submission' | 'succeeded';
+    verb: 'cancel';
+  };
   topups: { state: 'canceled' | 'failed' | 'pending' | 'reversed' | 'succeeded'; verb: 'cancel' };
+  transactions: { state: 'pending' | 'posted' | 'void'; verb: never };
   treasury_credit_reversals: { state: 'canceled' | 'posted' | 'processing'; verb: never };
   treasury_debit_reversals: { state: 'failed' | 'processing' | 'succeeded'; verb: never };
-  treasury_financial_accounts: { state: 'closed' | 'open'; verb: never };
+  treasury_financial_accounts: { state: 'closed' | 'open'; verb: 'close' };
   treasury_inbound_transfers: {
     state: 'canceled' | 'failed' | 'processing' | 'succeeded';
     verb: 'fail' | 'succeed' | 'cancel' | 'return';
@@ -89,6 +123,28 @@ export type Machines = {
 };
 
 export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state']> } = {
+  apps_installs: {
+    field: 'status',
+    states: ['install_failed', 'installed', 'installing', 'uninstall_failed', 'uninstalling'],
+    initial: 'install_failed',
+    transitions: {},
+  },
+  billing_alerts: {
+    field: 'status',
+    states: ['active', 'archived', 'inactive'],
+    initial: 'active',
+    transitions: {
+      activate: { from: ['archived', 'inactive'], to: ['active'] },
+      archive: { from: ['active', 'inactive'], to: ['archived'] },
+      deactivate: { from: ['active', 'archived'], to: ['inactive'] },
+    },
+  },
+  billing_feedback_options: {
+    field: 'status',
+    states: ['active', 'inactive'],
+    initial: 'active',
+    transitions: { deactivate: { from: ['active'], to: ['inactive'] } },
+  },
   billing_meters: {
     field: 'status',
     states: ['active', 'inactive'],
@@ -100,7 +156,7 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
   },
   capabilities: {
     field: 'status',
-    states: ['active', 'disabled', 'inactive', 'pending', 'unrequested'],
+    states: ['active', 'inactive', 'pending', 'unrequested'],
     initial: 'active',
     transitions: {},
   },
@@ -110,6 +166,12 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     states: ['complete', 'expired', 'open'],
     initial: 'open',
     transitions: { expire: { from: ['open'], to: ['expired'] }, complete: { from: ['open'], to: ['complete'] } },
+  },
+  claimable_sandboxes: {
+    field: 'status',
+    states: ['claimed', 'expired', 'live', 'unclaimed'],
+    initial: 'claimed',
+    transitions: {},
   },
   climate_orders: {
     field: 'status',
@@ -126,8 +188,8 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
   disputes: {
     field: 'status',
     states: [
-      'lost', 'needs_response', 'under_review', 'warning_closed', 'warning_needs_response', 'warning_under_review',
-      'won',
+      'appeal_needs_response', 'appeal_under_review', 'lost', 'needs_response', 'prevented', 'under_review',
+      'warning_closed', 'warning_needs_response', 'warning_under_review', 'won',
     ],
     initial: 'needs_response',
     transitions: {
@@ -135,6 +197,19 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       submit: { from: ['needs_response', 'warning_needs_response'], to: ['under_review', 'warning_under_review'] },
       decide: { from: ['under_review', 'warning_under_review'], to: ['won', 'lost', 'warning_closed'] },
     },
+  },
+  event_destinations: {
+    field: 'status',
+    states: ['disabled', 'enabled'],
+    initial: 'enabled',
+    transitions: { disable: { from: ['enabled'], to: ['disabled'] }, enable: { from: ['disabled'], to: ['enabled'] } },
+  },
+  financial_accounts: { field: 'status', states: ['closed', 'open', 'pending'], initial: 'open', transitions: {} },
+  financial_addresses: {
+    field: 'status',
+    states: ['active', 'archived', 'failed', 'pending'],
+    initial: 'active',
+    transitions: {},
   },
   financial_connections_accounts: {
     field: 'status',
@@ -154,6 +229,18 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     initial: 'requires_input',
     transitions: { cancel: { from: ['requires_input'], to: ['canceled'] } },
   },
+  imports: {
+    field: 'status',
+    states: ['awaiting_upload', 'failed', 'processing', 'succeeded', 'succeeded_with_errors'],
+    initial: 'awaiting_upload',
+    transitions: {},
+  },
+  invoice_rendering_templates: {
+    field: 'status',
+    states: ['active', 'archived'],
+    initial: 'active',
+    transitions: { archive: { from: ['active'], to: ['archived'] } },
+  },
   invoices: {
     field: 'status',
     states: ['draft', 'open', 'paid', 'uncollectible', 'void'],
@@ -169,14 +256,14 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
   },
   issuing_authorizations: {
     field: 'status',
-    states: ['closed', 'pending', 'reversed'],
+    states: ['closed', 'expired', 'pending', 'reversed'],
     initial: 'pending',
     transitions: {
+      expire: { from: ['pending'], to: ['reversed'] },
       reverse: { from: ['pending'], to: ['reversed'] },
       approve: { from: ['pending'], to: ['pending'] },
       decline: { from: ['pending'], to: ['closed'] },
       capture: { from: ['pending'], to: ['closed', 'pending'] },
-      expire: { from: ['pending'], to: ['reversed'] },
     },
   },
   issuing_cardholders: {
@@ -215,6 +302,18 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     transitions: {},
   },
   mandates: { field: 'status', states: ['active', 'inactive', 'pending'], initial: 'active', transitions: {} },
+  outbound_payments: {
+    field: 'status',
+    states: ['canceled', 'failed', 'posted', 'processing', 'returned'],
+    initial: 'processing',
+    transitions: { cancel: { from: ['processing'], to: ['canceled'] } },
+  },
+  outbound_setup_intents: {
+    field: 'status',
+    states: ['canceled', 'requires_action', 'requires_payout_method', 'succeeded'],
+    initial: 'requires_payout_method',
+    transitions: { cancel: { from: ['requires_action', 'requires_payout_method'], to: ['canceled'] } },
+  },
   payment_intents: {
     field: 'status',
     states: [
@@ -250,6 +349,12 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       },
     },
   },
+  payout_intents: {
+    field: 'status',
+    states: ['canceled', 'pending', 'posted', 'processing', 'requires_action'],
+    initial: 'pending',
+    transitions: { cancel: { from: ['pending', 'processing', 'requires_action'], to: ['canceled'] } },
+  },
   payouts: {
     field: 'status',
     states: ['pending', 'in_transit', 'paid', 'failed', 'canceled'],
@@ -268,6 +373,18 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       cancel: { from: ['draft', 'open'], to: ['canceled'] },
       finalize: { from: ['draft'], to: ['open'] },
     },
+  },
+  received_credits: {
+    field: 'status',
+    states: ['failed', 'pending', 'returned', 'succeeded'],
+    initial: 'pending',
+    transitions: {},
+  },
+  recipient_verifications: {
+    field: 'status',
+    states: ['acknowledged', 'awaiting_acknowledgement', 'consumed', 'expired', 'verified'],
+    initial: 'awaiting_acknowledgement',
+    transitions: { acknowledge: { from: ['awaiting_acknowledgement', 'consumed', 'verified'], to: ['acknowledged'] } },
   },
   refunds: {
     field: 'status',
@@ -318,6 +435,7 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     initial: 'active',
     transitions: {
       resume: { from: ['paused'], to: ['active', 'past_due'] },
+      pause: { from: ['active', 'incomplete', 'incomplete_expired', 'past_due', 'trialing', 'unpaid'], to: ['paused'] },
       cancel: {
         from: ['active', 'incomplete', 'past_due', 'paused', 'trialing', 'unpaid'],
         to: ['canceled', 'incomplete_expired'],
@@ -331,6 +449,27 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     transitions: {},
   },
   tax_settings: { field: 'status', states: ['active', 'pending'], initial: 'active', transitions: {} },
+  terminal_deploy_plans: {
+    field: 'status',
+    states: ['active', 'canceled', 'completed', 'paused', 'submitted'],
+    initial: 'submitted',
+    transitions: {
+      activate: { from: ['paused', 'submitted'], to: ['active'] },
+      pause: { from: ['active', 'submitted'], to: ['paused'] },
+    },
+  },
+  terminal_device_asset_versions: {
+    field: 'status',
+    states: ['approved', 'archived', 'awaiting_review', 'rejected'],
+    initial: 'awaiting_review',
+    transitions: { archive: { from: ['approved', 'awaiting_review', 'rejected'], to: ['archived'] } },
+  },
+  terminal_device_assets: {
+    field: 'status',
+    states: ['active', 'archived'],
+    initial: 'active',
+    transitions: { archive: { from: ['active'], to: ['archived'] } },
+  },
   terminal_readers: { field: 'status', states: ['offline', 'online'], initial: 'online', transitions: {} },
   test_clocks: {
     field: 'status',
@@ -338,12 +477,19 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     initial: 'ready',
     transitions: {},
   },
+  three_d_secure_authentications: {
+    field: 'status',
+    states: ['canceled', 'error', 'failed', 'requires_challenge', 'requires_submission', 'succeeded'],
+    initial: 'requires_submission',
+    transitions: { cancel: { from: ['error', 'requires_challenge', 'requires_submission'], to: ['canceled'] } },
+  },
   topups: {
     field: 'status',
     states: ['canceled', 'failed', 'pending', 'reversed', 'succeeded'],
     initial: 'pending',
     transitions: { cancel: { from: ['pending'], to: ['canceled'] } },
   },
+  transactions: { field: 'status', states: ['pending', 'posted', 'void'], initial: 'pending', transitions: {} },
   treasury_credit_reversals: {
     field: 'status',
     states: ['canceled', 'posted', 'processing'],
@@ -356,7 +502,12 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     initial: 'processing',
     transitions: {},
   },
-  treasury_financial_accounts: { field: 'status', states: ['closed', 'open'], initial: 'open', transitions: {} },
+  treasury_financial_accounts: {
+    field: 'status',
+    states: ['closed', 'open'],
+    initial: 'open',
+    transitions: { close: { from: ['open'], to: ['closed'] } },
+  },
   treasury_inbound_transfers: {
     field: 'status',
     states: ['canceled', 'failed', 'processing', 'succeeded'],

@@ -2,11 +2,47 @@
 import type { Resource } from 'twinsmith/runtime';
 
 export const resources: Record<string, Resource> = {
+  account_activities: {
+    noun: 'account activity',
+    schema: 'v2.signals.account_activity',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { account_evaluation: { resources: ['account_evaluations'] } },
+    indexes: ['account_evaluation'],
+  },
+  account_evaluations: {
+    noun: 'account evaluation',
+    schema: 'v2.signals.account_evaluation',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+  },
+  account_signals: {
+    noun: 'account signal',
+    schema: 'v2.signals.account_signal',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { account_evaluation: { resources: ['account_evaluations'] } },
+    indexes: ['account_evaluation', 'type'],
+  },
+  account_tokens: {
+    noun: 'account token',
+    schema: 'v2.core.account_token',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+  },
   accounts: {
     noun: 'account',
     schema: 'account',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'acct_', length: 16 },
     createdAt: 'created',
+  },
+  adjustments: {
+    noun: 'adjustment',
+    schema: 'v2.money_management.adjustment',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { financial_account: { resources: ['financial_accounts'] } },
+    indexes: ['financial_account'],
   },
   apple_pay_domains: {
     noun: 'apple pay domain',
@@ -27,6 +63,14 @@ export const resources: Record<string, Resource> = {
       originating_transaction: { resources: ['charges'], checked: true },
     },
     indexes: ['account', 'balance_transaction', 'charge', 'originating_transaction'],
+  },
+  apps_installs: {
+    noun: 'apps install',
+    schema: 'apps.install',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { account: { resources: ['accounts'] } },
+    indexes: ['account', 'app', 'approval_required', 'channel', 'created_by', 'status'],
   },
   apps_secrets: {
     noun: 'apps secret',
@@ -51,6 +95,41 @@ export const resources: Record<string, Resource> = {
       },
     },
     indexes: ['currency', 'exchange_rate', 'source', 'type'],
+  },
+  billing_alerts: {
+    noun: 'billing alert',
+    schema: 'billing.alert',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    indexes: ['alert_type'],
+  },
+  billing_credit_balance_transactions: {
+    noun: 'billing credit balance transaction',
+    schema: 'billing.credit_balance_transaction',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: {
+      credit_grant: { resources: ['billing_credit_grants'], checked: true },
+      test_clock: { resources: ['test_clocks'], checked: true },
+    },
+    indexes: ['credit_grant', 'test_clock'],
+  },
+  billing_credit_grants: {
+    noun: 'billing credit grant',
+    schema: 'billing.credit_grant',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    updatedAt: 'updated',
+    references: {
+      customer: { resources: ['customers'], checked: true },
+      test_clock: { resources: ['test_clocks'], checked: true },
+    },
+    indexes: ['customer', 'customer_account', 'test_clock'],
+  },
+  billing_feedback_options: {
+    noun: 'billing feedback option',
+    schema: 'billing.feedback_option',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    indexes: ['status'],
   },
   billing_meter_event_summaries: {
     noun: 'billing meter event summary',
@@ -107,13 +186,13 @@ export const resources: Record<string, Resource> = {
       balance_transaction: { resources: ['balance_transactions'] },
       customer: { resources: ['customers'], checked: true },
       failure_balance_transaction: { resources: ['balance_transactions'] },
-      invoice: { resources: ['invoices'], checked: true },
       on_behalf_of: { resources: ['accounts'], checked: true },
       payment_intent: { resources: ['payment_intents'], checked: true },
       payment_method: { resources: ['payment_methods'] },
       review: { resources: ['reviews'] },
       source_transfer: { resources: ['transfers'], checked: true },
       transfer: { resources: ['transfers'], checked: true },
+      invoice: { resources: ['invoices'], checked: true },
     },
     indexes: [
       'application_fee', 'balance_transaction', 'customer', 'failure_balance_transaction', 'invoice', 'on_behalf_of',
@@ -133,7 +212,16 @@ export const resources: Record<string, Resource> = {
       setup_intent: { resources: ['setup_intents'], checked: true },
       subscription: { resources: ['subscriptions'], checked: true },
     },
-    indexes: ['customer', 'invoice', 'payment_intent', 'payment_link', 'setup_intent', 'status', 'subscription'],
+    indexes: [
+      'customer', 'customer_account', 'invoice', 'payment_intent', 'payment_link', 'setup_intent', 'status',
+      'subscription',
+    ],
+  },
+  claimable_sandboxes: {
+    noun: 'claimable sandbox',
+    schema: 'v2.core.claimable_sandbox',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
   },
   climate_orders: {
     noun: 'climate order',
@@ -162,6 +250,35 @@ export const resources: Record<string, Resource> = {
     references: { payment_intent: { resources: ['payment_intents'] }, setup_intent: { resources: ['setup_intents'] } },
     indexes: ['payment_intent', 'setup_intent'],
   },
+  core_account_people: {
+    noun: 'core account person',
+    schema: 'v2.core.account_person',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    updatedAt: 'updated',
+    references: { account: { resources: ['accounts'] } },
+    indexes: ['account'],
+  },
+  core_account_person_tokens: {
+    noun: 'core account person token',
+    schema: 'v2.core.account_person_token',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+  },
+  core_accounts: {
+    noun: 'core account',
+    schema: 'v2.core.account',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    indexes: ['closed'],
+  },
+  core_events: {
+    noun: 'core event',
+    schema: 'v2.core.event',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    indexes: ['object', 'type'],
+  },
   country_specs: {
     noun: 'country spec',
     schema: 'country_spec',
@@ -189,7 +306,7 @@ export const resources: Record<string, Resource> = {
       invoice: { resources: ['invoices'], checked: true },
       refund: { resources: ['refunds'], checked: true },
     },
-    indexes: ['customer', 'customer_balance_transaction', 'invoice', 'refund'],
+    indexes: ['customer', 'customer_account', 'customer_balance_transaction', 'invoice', 'refund'],
   },
   customer_balance_transactions: {
     noun: 'customer balance transaction',
@@ -197,11 +314,12 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'cbtxn_', length: 24 },
     createdAt: 'created',
     references: {
+      checkout_session: { resources: ['checkout_sessions'], checked: true },
       credit_note: { resources: ['credit_notes'], checked: true },
       customer: { resources: ['customers'], checked: true },
       invoice: { resources: ['invoices'], checked: true },
     },
-    indexes: ['credit_note', 'customer', 'invoice'],
+    indexes: ['checkout_session', 'credit_note', 'customer', 'invoice'],
   },
   customer_cash_balance_transactions: {
     noun: 'customer cash balance transaction',
@@ -218,7 +336,7 @@ export const resources: Record<string, Resource> = {
     createdAt: 'created',
     tombstone: true,
     references: {
-      default_source: { resources: ['sources'], checked: true },
+      default_source: { resources: ['accounts', 'payment_sources', 'sources'] },
       test_clock: { resources: ['test_clocks'], checked: true },
     },
     indexes: ['default_source', 'email', 'test_clock'],
@@ -271,6 +389,13 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ephkey_', length: 24 },
     createdAt: 'created',
   },
+  event_destinations: {
+    noun: 'event destination',
+    schema: 'v2.core.event_destination',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    updatedAt: 'updated',
+  },
   events: {
     noun: 'event',
     schema: 'event',
@@ -320,6 +445,21 @@ export const resources: Record<string, Resource> = {
     createdAt: 'created',
     indexes: ['purpose'],
   },
+  financial_accounts: {
+    noun: 'financial account',
+    schema: 'v2.money_management.financial_account',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    indexes: ['status'],
+  },
+  financial_addresses: {
+    noun: 'financial address',
+    schema: 'v2.money_management.financial_address',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { financial_account: { resources: ['financial_accounts'] } },
+    indexes: ['financial_account'],
+  },
   financial_connections_account_owners: {
     noun: 'financial connections account owner',
     schema: 'financial_connections.account_owner',
@@ -353,6 +493,12 @@ export const resources: Record<string, Resource> = {
     references: { payment_method: { resources: ['payment_methods'] } },
     indexes: ['payment_method'],
   },
+  gb_bank_accounts: {
+    noun: 'gb bank account',
+    schema: 'v2.core.vault.gb_bank_account',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+  },
   identity_verification_reports: {
     noun: 'identity verification report',
     schema: 'identity.verification_report',
@@ -366,7 +512,22 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'vs_', length: 24 },
     createdAt: 'created',
     references: { last_verification_report: { resources: ['identity_verification_reports'] } },
-    indexes: ['client_reference_id', 'last_verification_report', 'status'],
+    indexes: [
+      'client_reference_id', 'last_verification_report', 'related_customer', 'related_customer_account', 'status',
+    ],
+  },
+  imports: {
+    noun: 'import',
+    schema: 'v2.commerce.product_catalog_import',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    indexes: ['feed_type', 'status'],
+  },
+  inbound_transfers: {
+    noun: 'inbound transfer',
+    schema: 'v2.money_management.inbound_transfer',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
   },
   invoice_items: {
     noun: 'invoice item',
@@ -375,12 +536,27 @@ export const resources: Record<string, Resource> = {
     references: {
       customer: { resources: ['customers'], checked: true },
       invoice: { resources: ['invoices'], checked: true },
+      test_clock: { resources: ['test_clocks'], checked: true },
       subscription: { resources: ['subscriptions'], checked: true },
       subscription_item: { resources: ['subscription_items'] },
-      test_clock: { resources: ['test_clocks'], checked: true },
     },
     createdAt: 'date',
-    indexes: ['customer', 'invoice', 'subscription', 'subscription_item', 'test_clock'],
+    indexes: ['customer', 'customer_account', 'invoice', 'subscription', 'subscription_item', 'test_clock'],
+  },
+  invoice_payments: {
+    noun: 'invoice payment',
+    schema: 'invoice_payment',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { invoice: { resources: ['invoices'], checked: true } },
+    indexes: ['invoice', 'status'],
+  },
+  invoice_rendering_templates: {
+    noun: 'invoice rendering template',
+    schema: 'invoice_rendering_template',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    indexes: ['status'],
   },
   invoices: {
     noun: 'invoice',
@@ -388,20 +564,20 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'in_', length: 24 },
     createdAt: 'created',
     references: {
-      charge: { resources: ['charges'], checked: true },
       customer: { resources: ['customers'], checked: true },
       default_payment_method: { resources: ['payment_methods'] },
-      default_source: { resources: ['sources'], checked: true },
+      default_source: { resources: ['accounts', 'payment_sources', 'sources'] },
       latest_revision: { resources: ['invoices'], checked: true },
       on_behalf_of: { resources: ['accounts'], checked: true },
+      test_clock: { resources: ['test_clocks'], checked: true },
+      charge: { resources: ['charges'], checked: true },
       payment_intent: { resources: ['payment_intents'], checked: true },
       quote: { resources: ['quotes'], checked: true },
       subscription: { resources: ['subscriptions'], checked: true },
-      test_clock: { resources: ['test_clocks'], checked: true },
     },
     indexes: [
-      'charge', 'collection_method', 'customer', 'default_payment_method', 'default_source', 'due_date',
-      'latest_revision', 'on_behalf_of', 'payment_intent', 'quote', 'status', 'subscription', 'test_clock',
+      'charge', 'collection_method', 'customer', 'customer_account', 'default_payment_method', 'default_source',
+      'due_date', 'latest_revision', 'on_behalf_of', 'payment_intent', 'quote', 'status', 'subscription', 'test_clock',
     ],
   },
   issuing_authorizations: {
@@ -428,12 +604,14 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ic_', length: 24 },
     createdAt: 'created',
     references: {
+      financial_account: { resources: ['financial_accounts'] },
       personalization_design: { resources: ['issuing_personalization_designs'], checked: true },
       replaced_by: { resources: ['issuing_cards'], checked: true },
       replacement_for: { resources: ['issuing_cards'], checked: true },
     },
     indexes: [
-      'exp_month', 'exp_year', 'last4', 'personalization_design', 'replaced_by', 'replacement_for', 'status', 'type',
+      'exp_month', 'exp_year', 'financial_account', 'last4', 'personalization_design', 'replaced_by',
+      'replacement_for', 'status', 'type',
     ],
   },
   issuing_disputes: {
@@ -501,8 +679,8 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'il_', length: 24 },
     references: {
       invoice: { resources: ['invoices'] },
-      invoice_item: { resources: ['invoice_items'], checked: true },
       subscription: { resources: ['subscriptions'], checked: true },
+      invoice_item: { resources: ['invoice_items'], checked: true },
       subscription_item: { resources: ['subscription_items'], checked: true },
     },
     indexes: ['invoice', 'invoice_item', 'subscription', 'subscription_item'],
@@ -514,6 +692,42 @@ export const resources: Record<string, Resource> = {
     references: { payment_method: { resources: ['payment_methods'], checked: true } },
     indexes: ['payment_method'],
   },
+  meter_event_sessions: {
+    noun: 'meter event session',
+    schema: 'v2.billing.meter_event_session',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+  },
+  outbound_payments: {
+    noun: 'outbound payment',
+    schema: 'v2.money_management.outbound_payment',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: {
+      payout_intent: { resources: ['payout_intents'] },
+      recipient_verification: { resources: ['recipient_verifications'] },
+    },
+    indexes: ['payout_intent', 'recipient_verification', 'status'],
+  },
+  outbound_setup_intents: {
+    noun: 'outbound setup intent',
+    schema: 'v2.money_management.outbound_setup_intent',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+  },
+  payment_attempt_records: {
+    noun: 'payment attempt record',
+    schema: 'payment_attempt_record',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { payment_record: { resources: ['payment_records'] } },
+    indexes: ['payment_record'],
+  },
+  payment_intent_amount_details_line_items: {
+    noun: 'payment intent amount details line item',
+    schema: 'payment_intent_amount_details_line_item',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+  },
   payment_intents: {
     noun: 'payment intent',
     schema: 'payment_intent',
@@ -521,13 +735,18 @@ export const resources: Record<string, Resource> = {
     createdAt: 'created',
     references: {
       customer: { resources: ['customers'], checked: true },
-      invoice: { resources: ['invoices'], checked: true },
       latest_charge: { resources: ['charges'], checked: true },
       on_behalf_of: { resources: ['accounts'], checked: true },
       payment_method: { resources: ['payment_methods'] },
+      payment_record: { resources: ['payment_records'] },
       review: { resources: ['reviews'] },
+      source: { resources: ['accounts', 'payment_sources', 'sources'] },
+      invoice: { resources: ['invoices'], checked: true },
     },
-    indexes: ['customer', 'invoice', 'latest_charge', 'on_behalf_of', 'payment_method', 'review'],
+    indexes: [
+      'customer', 'customer_account', 'invoice', 'latest_charge', 'on_behalf_of', 'payment_method', 'payment_record',
+      'review', 'source',
+    ],
   },
   payment_links: {
     noun: 'payment link',
@@ -540,7 +759,7 @@ export const resources: Record<string, Resource> = {
     noun: 'payment method configuration',
     schema: 'payment_method_configuration',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'pmc_', length: 24 },
-    indexes: ['application'],
+    indexes: ['active', 'application'],
   },
   payment_method_domains: {
     noun: 'payment method domain',
@@ -555,7 +774,13 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'pm_', length: 24 },
     createdAt: 'created',
     references: { customer: { resources: ['customers'], checked: true } },
-    indexes: ['allow_redisplay', 'customer', 'type'],
+    indexes: ['allow_redisplay', 'customer', 'customer_account', 'type'],
+  },
+  payment_records: {
+    noun: 'payment record',
+    schema: 'payment_record',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
   },
   payment_sources: {
     noun: 'source',
@@ -567,6 +792,18 @@ export const resources: Record<string, Resource> = {
     },
     indexes: ['account', 'customer', 'object'],
   },
+  payout_intents: {
+    noun: 'payout intent',
+    schema: 'v2.money_management.payout_intent',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+  },
+  payout_methods: {
+    noun: 'payout method',
+    schema: 'v2.money_management.payout_method',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+  },
   payouts: {
     noun: 'payout',
     schema: 'payout',
@@ -575,13 +812,15 @@ export const resources: Record<string, Resource> = {
     references: {
       application_fee: { resources: ['application_fees'] },
       balance_transaction: { resources: ['balance_transactions'] },
+      destination: { resources: ['external_accounts'], checked: true },
       failure_balance_transaction: { resources: ['balance_transactions'] },
       original_payout: { resources: ['payouts'], checked: true },
+      payout_method: { resources: ['payout_methods'] },
       reversed_by: { resources: ['payouts'], checked: true },
     },
     indexes: [
       'application_fee', 'arrival_date', 'balance_transaction', 'destination', 'failure_balance_transaction',
-      'original_payout', 'reversed_by', 'status',
+      'original_payout', 'payout_method', 'reversed_by', 'status',
     ],
   },
   persons: {
@@ -608,6 +847,13 @@ export const resources: Record<string, Resource> = {
     references: { product: { resources: ['products'], checked: true } },
     indexes: ['active', 'currency', 'lookup_key', 'product', 'type'],
   },
+  product_catalog_trial_offers: {
+    noun: 'product catalog trial offer',
+    schema: 'product_catalog.trial_offer',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    references: { price: { resources: ['prices'], checked: true } },
+    indexes: ['active', 'price'],
+  },
   product_features: {
     noun: 'product feature',
     schema: 'product_feature',
@@ -620,7 +866,7 @@ export const resources: Record<string, Resource> = {
     createdAt: 'created',
     updatedAt: 'updated',
     references: { default_price: { resources: ['prices'], checked: true }, tax_code: { resources: ['tax_codes'] } },
-    indexes: ['active', 'default_price', 'shippable', 'tax_code', 'url'],
+    indexes: ['active', 'default_price', 'shippable', 'tax_code', 'type', 'url'],
   },
   promotion_codes: {
     noun: 'promotion code',
@@ -628,7 +874,7 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'promo_', length: 24 },
     createdAt: 'created',
     references: { customer: { resources: ['customers'], checked: true } },
-    indexes: ['active', 'code', 'customer'],
+    indexes: ['active', 'code', 'customer', 'customer_account'],
   },
   quotes: {
     noun: 'quote',
@@ -643,7 +889,10 @@ export const resources: Record<string, Resource> = {
       subscription_schedule: { resources: ['subscription_schedules'], checked: true },
       test_clock: { resources: ['test_clocks'], checked: true },
     },
-    indexes: ['customer', 'invoice', 'on_behalf_of', 'status', 'subscription', 'subscription_schedule', 'test_clock'],
+    indexes: [
+      'customer', 'customer_account', 'invoice', 'on_behalf_of', 'status', 'subscription', 'subscription_schedule',
+      'test_clock',
+    ],
   },
   radar_early_fraud_warnings: {
     noun: 'radar early fraud warning',
@@ -655,6 +904,12 @@ export const resources: Record<string, Resource> = {
       payment_intent: { resources: ['payment_intents'], checked: true },
     },
     indexes: ['charge', 'payment_intent'],
+  },
+  radar_payment_evaluations: {
+    noun: 'radar payment evaluation',
+    schema: 'radar.payment_evaluation',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created_at',
   },
   radar_value_list_items: {
     noun: 'radar value list item',
@@ -670,6 +925,22 @@ export const resources: Record<string, Resource> = {
     createdAt: 'created',
     indexes: ['alias'],
   },
+  received_credits: {
+    noun: 'received credit',
+    schema: 'v2.money_management.received_credit',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { financial_account: { resources: ['financial_accounts'] } },
+    indexes: ['financial_account'],
+  },
+  recipient_verifications: {
+    noun: 'recipient verification',
+    schema: 'v2.money_management.recipient_verification',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { payout_method: { resources: ['payout_methods'] } },
+    indexes: ['payout_method'],
+  },
   refunds: {
     noun: 'refund',
     schema: 'refund',
@@ -678,14 +949,16 @@ export const resources: Record<string, Resource> = {
     references: {
       balance_transaction: { resources: ['balance_transactions'] },
       charge: { resources: ['charges'], checked: true },
+      customer: { resources: ['customers'], checked: true },
       failure_balance_transaction: { resources: ['balance_transactions'] },
       payment_intent: { resources: ['payment_intents'], checked: true },
+      payment_method: { resources: ['payment_methods'], checked: true },
       source_transfer_reversal: { resources: ['transfer_reversals'], checked: true },
       transfer_reversal: { resources: ['transfer_reversals'], checked: true },
     },
     indexes: [
-      'balance_transaction', 'charge', 'failure_balance_transaction', 'payment_intent', 'source_transfer_reversal',
-      'transfer_reversal',
+      'balance_transaction', 'charge', 'customer', 'failure_balance_transaction', 'payment_intent', 'payment_method',
+      'source_transfer_reversal', 'transfer_reversal',
     ],
   },
   reporting_report_runs: {
@@ -744,7 +1017,7 @@ export const resources: Record<string, Resource> = {
       single_use_mandate: { resources: ['mandates'] },
     },
     indexes: [
-      'attach_to_self', 'customer', 'latest_attempt', 'mandate', 'on_behalf_of', 'payment_method',
+      'attach_to_self', 'customer', 'customer_account', 'latest_attempt', 'mandate', 'on_behalf_of', 'payment_method',
       'single_use_mandate',
     ],
   },
@@ -796,7 +1069,9 @@ export const resources: Record<string, Resource> = {
       subscription: { resources: ['subscriptions'], checked: true },
       test_clock: { resources: ['test_clocks'], checked: true },
     },
-    indexes: ['canceled_at', 'completed_at', 'customer', 'released_at', 'subscription', 'test_clock'],
+    indexes: [
+      'canceled_at', 'completed_at', 'customer', 'customer_account', 'released_at', 'subscription', 'test_clock',
+    ],
   },
   subscriptions: {
     noun: 'subscription',
@@ -806,7 +1081,7 @@ export const resources: Record<string, Resource> = {
     references: {
       customer: { resources: ['customers'], checked: true },
       default_payment_method: { resources: ['payment_methods'] },
-      default_source: { resources: ['sources'], checked: true },
+      default_source: { resources: ['accounts', 'payment_sources', 'sources'] },
       latest_invoice: { resources: ['invoices'], checked: true },
       on_behalf_of: { resources: ['accounts'], checked: true },
       pending_setup_intent: { resources: ['setup_intents'], checked: true },
@@ -814,8 +1089,9 @@ export const resources: Record<string, Resource> = {
       test_clock: { resources: ['test_clocks'], checked: true },
     },
     indexes: [
-      'collection_method', 'current_period_end', 'current_period_start', 'customer', 'default_payment_method',
-      'default_source', 'latest_invoice', 'on_behalf_of', 'pending_setup_intent', 'schedule', 'status', 'test_clock',
+      'collection_method', 'current_period_end', 'current_period_start', 'customer', 'customer_account',
+      'default_payment_method', 'default_source', 'latest_invoice', 'on_behalf_of', 'pending_setup_intent', 'schedule',
+      'status', 'test_clock',
     ],
   },
   tax_calculation_line_items: {
@@ -844,6 +1120,12 @@ export const resources: Record<string, Resource> = {
     createdAt: 'created',
     references: { customer: { resources: ['customers'], checked: true } },
     indexes: ['customer'],
+  },
+  tax_locations: {
+    noun: 'tax location',
+    schema: 'tax.location',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    indexes: ['type'],
   },
   tax_rates: {
     noun: 'tax rate',
@@ -882,6 +1164,35 @@ export const resources: Record<string, Resource> = {
     tombstone: true,
     indexes: ['is_account_default'],
   },
+  terminal_deploy_plans: {
+    noun: 'terminal deploy plan',
+    schema: 'terminal.deploy_plan',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    indexes: ['device_deploy_group', 'status'],
+  },
+  terminal_device_asset_versions: {
+    noun: 'terminal device asset version',
+    schema: 'terminal.device_asset_version',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { file: { resources: ['files'] } },
+    indexes: ['device_asset', 'file'],
+  },
+  terminal_device_assets: {
+    noun: 'terminal device asset',
+    schema: 'terminal.device_asset',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    indexes: ['type'],
+  },
+  terminal_device_deploy_groups: {
+    noun: 'terminal device deploy group',
+    schema: 'terminal.device_deploy_group',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    indexes: ['is_default'],
+  },
   terminal_locations: {
     noun: 'terminal location',
     schema: 'terminal.location',
@@ -893,14 +1204,25 @@ export const resources: Record<string, Resource> = {
     schema: 'terminal.reader',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tmr_', length: 24 },
     tombstone: true,
-    references: { location: { resources: ['terminal_locations'], checked: true } },
-    indexes: ['device_type', 'location', 'serial_number', 'status'],
+    references: {
+      device_deploy_group: { resources: ['terminal_device_deploy_groups'], checked: true },
+      location: { resources: ['terminal_locations'], checked: true },
+    },
+    indexes: ['device_deploy_group', 'device_type', 'location', 'serial_number', 'status'],
   },
   test_clocks: {
     noun: 'test clock',
     schema: 'test_helpers.test_clock',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'clock_', length: 24 },
     createdAt: 'created',
+  },
+  three_d_secure_authentications: {
+    noun: 'three d secure authentication',
+    schema: 'three_d_secure.authentication',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { payment_method: { resources: ['payment_methods'], checked: true } },
+    indexes: ['payment_method', 'status'],
   },
   tokens: {
     noun: 'token',
@@ -913,8 +1235,27 @@ export const resources: Record<string, Resource> = {
     schema: 'topup',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'tu_', length: 24 },
     createdAt: 'created',
-    references: { balance_transaction: { resources: ['balance_transactions'] } },
-    indexes: ['amount', 'balance_transaction', 'status'],
+    references: {
+      balance_transaction: { resources: ['balance_transactions'] },
+      payment_method: { resources: ['payment_methods'], checked: true },
+    },
+    indexes: ['amount', 'balance_transaction', 'payment_method', 'status'],
+  },
+  transaction_entries: {
+    noun: 'transaction entry',
+    schema: 'v2.money_management.transaction_entry',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { transaction: { resources: ['transactions'] } },
+    indexes: ['transaction'],
+  },
+  transactions: {
+    noun: 'transaction',
+    schema: 'v2.money_management.transaction',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { financial_account: { resources: ['financial_accounts'] } },
+    indexes: ['financial_account'],
   },
   transfer_reversals: {
     noun: 'transfer reversal',
@@ -947,7 +1288,11 @@ export const resources: Record<string, Resource> = {
     schema: 'treasury.credit_reversal',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'credrev_', length: 24 },
     createdAt: 'created',
-    references: { transaction: { resources: ['treasury_transactions'] } },
+    references: {
+      financial_account: { resources: ['financial_accounts'] },
+      received_credit: { resources: ['received_credits'] },
+      transaction: { resources: ['treasury_transactions'] },
+    },
     indexes: ['financial_account', 'received_credit', 'status', 'transaction'],
   },
   treasury_debit_reversals: {
@@ -955,7 +1300,10 @@ export const resources: Record<string, Resource> = {
     schema: 'treasury.debit_reversal',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'debrev_', length: 24 },
     createdAt: 'created',
-    references: { transaction: { resources: ['treasury_transactions'] } },
+    references: {
+      financial_account: { resources: ['financial_accounts'] },
+      transaction: { resources: ['treasury_transactions'] },
+    },
     indexes: ['financial_account', 'received_debit', 'status', 'transaction'],
   },
   treasury_financial_account_features: {
@@ -967,13 +1315,17 @@ export const resources: Record<string, Resource> = {
     schema: 'treasury.financial_account',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'fa_', length: 24 },
     createdAt: 'created',
+    indexes: ['status'],
   },
   treasury_inbound_transfers: {
     noun: 'treasury inbound transfer',
     schema: 'treasury.inbound_transfer',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'ibt_', length: 24 },
     createdAt: 'created',
-    references: { transaction: { resources: ['treasury_transactions'] } },
+    references: {
+      financial_account: { resources: ['financial_accounts'] },
+      transaction: { resources: ['treasury_transactions'] },
+    },
     indexes: ['financial_account', 'status', 'transaction'],
   },
   treasury_outbound_payments: {
@@ -981,7 +1333,11 @@ export const resources: Record<string, Resource> = {
     schema: 'treasury.outbound_payment',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'obp_', length: 24 },
     createdAt: 'created',
-    references: { customer: { resources: ['customers'] }, transaction: { resources: ['treasury_transactions'] } },
+    references: {
+      customer: { resources: ['customers'] },
+      financial_account: { resources: ['financial_accounts'] },
+      transaction: { resources: ['treasury_transactions'] },
+    },
     indexes: ['customer', 'financial_account', 'status', 'transaction'],
   },
   treasury_outbound_transfers: {
@@ -989,7 +1345,10 @@ export const resources: Record<string, Resource> = {
     schema: 'treasury.outbound_transfer',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'obt_', length: 24 },
     createdAt: 'created',
-    references: { transaction: { resources: ['treasury_transactions'] } },
+    references: {
+      financial_account: { resources: ['financial_accounts'] },
+      transaction: { resources: ['treasury_transactions'] },
+    },
     indexes: ['financial_account', 'status', 'transaction'],
   },
   treasury_received_credits: {
@@ -997,7 +1356,10 @@ export const resources: Record<string, Resource> = {
     schema: 'treasury.received_credit',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'rc_', length: 24 },
     createdAt: 'created',
-    references: { transaction: { resources: ['treasury_transactions'] } },
+    references: {
+      financial_account: { resources: ['financial_accounts'] },
+      transaction: { resources: ['treasury_transactions'] },
+    },
     indexes: ['financial_account', 'status', 'transaction'],
   },
   treasury_received_debits: {
@@ -1005,7 +1367,10 @@ export const resources: Record<string, Resource> = {
     schema: 'treasury.received_debit',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'rd_', length: 24 },
     createdAt: 'created',
-    references: { transaction: { resources: ['treasury_transactions'] } },
+    references: {
+      financial_account: { resources: ['financial_accounts'] },
+      transaction: { resources: ['treasury_transactions'] },
+    },
     indexes: ['financial_account', 'status', 'transaction'],
   },
   treasury_transaction_entries: {
@@ -1013,7 +1378,10 @@ export const resources: Record<string, Resource> = {
     schema: 'treasury.transaction_entry',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'trxne_', length: 24 },
     createdAt: 'created',
-    references: { transaction: { resources: ['treasury_transactions'] } },
+    references: {
+      financial_account: { resources: ['financial_accounts'] },
+      transaction: { resources: ['treasury_transactions'] },
+    },
     indexes: ['effective_at', 'financial_account', 'transaction'],
   },
   treasury_transactions: {
@@ -1021,7 +1389,16 @@ export const resources: Record<string, Resource> = {
     schema: 'treasury.transaction',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'trxn_', length: 24 },
     createdAt: 'created',
+    references: { financial_account: { resources: ['financial_accounts'] } },
     indexes: ['financial_account', 'status'],
+  },
+  us_bank_accounts: {
+    noun: 'us bank account',
+    schema: 'v2.core.vault.us_bank_account',
+    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    createdAt: 'created',
+    references: { financial_connections_account: { resources: ['financial_connections_accounts'] } },
+    indexes: ['financial_connections_account'],
   },
   usage_record_summaries: {
     noun: 'usage record summary',

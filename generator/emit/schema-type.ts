@@ -47,7 +47,9 @@ function objectOf({ properties = {}, required = [], additionalProperties: others
     if (others === false) return { const: {} };
     return { type: 'object', additionalProperties: others && toOpenApi(others, aliasOf) };
   }
-  const present = entries.filter(([name, child]) => child.initial !== undefined || required.includes(name));
+  const present = entries.filter(
+    ([name, child]) => (child.initial !== undefined && !child.includable) || required.includes(name),
+  );
   return {
     type: 'object',
     properties: Object.fromEntries(entries.map(([name, child]) => [encodeKey(name), toOpenApi(child, aliasOf)])),

@@ -5,6 +5,7 @@ import type { LoadedSource, Progress, Source } from '../source/source.js';
 import { collectWarnings, type Importer } from './importer.js';
 import { layer } from './layer.js';
 import { mergeParts } from './merge-parts.js';
+import { cachedImport } from './model-cache.js';
 
 export interface ImportRequest {
   sources: readonly Source[];
@@ -39,7 +40,11 @@ const FORMATS: readonly Format[] = [
   { accepts: () => true, load: async () => (await import('./openapi/index.js')).importOpenApi },
 ];
 
-export async function importModel({ sources, baseDir, overlay, progress }: ImportRequest): Promise<ImportResult> {
+export function importModel(request: ImportRequest): Promise<ImportResult> {
+  return cachedImport(request, () => importAfresh(request));
+}
+
+async function importAfresh({ sources, baseDir, overlay, progress }: ImportRequest): Promise<ImportResult> {
   if (sources.length === 0) throw new InputError('there is no source to import', undefined, 'Name a spec.');
   const loaded: LoadedSource[] = [];
   for (const source of sources) loaded.push(await loadSource(source, baseDir, progress));

@@ -81,6 +81,7 @@ export function inferIndexes(draft: Draft): void {
     const indexes = [...new Set(fields)].filter(
       (field) => !unindexed.includes(field) && scalarOf(record.get(field), draft.components),
     );
-    if (resource.id && indexes.length > 0) resource.indexes = indexes.sort();
+    const all = [...new Set([...indexes, ...(resource.indexes ?? [])])];
+    if (resource.id && all.length > 0) resource.indexes = all.sort();
   }
 }

@@ -2,7 +2,7 @@ import type { Resource } from '../../runtime/definition.js';
 import { own, put } from '../../runtime/json.js';
 import { namesOf, type Schema } from '../../runtime/schema/schema.js';
 import { compact, type Draft, recordFields, type Writable } from '../infer/draft.js';
-import { changeField, fieldAt } from './fields.js';
+import { addField, changeField, fieldAt } from './fields.js';
 import type { Profile } from './index.js';
 import { Line } from './line.js';
 import type { ResourceEntry } from './shape.js';
@@ -44,6 +44,8 @@ export function applyResources(draft: Draft, profile: Profile): void {
     if (entry.id) applyId(draft, name, resource, entry.id, line.at('id'));
     if (entry.references) applyReferences(draft, name, resource, entry.references, line.at('references'));
     applyFields(draft, name, entry, line);
+    for (const [index, path] of (entry.indexes ?? []).entries()) fieldAt(draft, name, path, line.at('indexes', index));
+    if (entry.indexes) resource.indexes = entry.indexes;
     for (const key of Object.keys(entry)) line.at(key).note(draft, `resource:${name}`, `${key} from the profile`);
   }
 }
@@ -66,6 +68,9 @@ function applyCommonDefaults(draft: Draft, profile: Profile): void {
 
 function applyFields(draft: Draft, name: string, entry: ResourceEntry, line: Line): void {
   const record = { $ref: draft.resources.get(name)?.schema };
+  for (const [path, value] of Object.entries(entry.undocumented ?? {})) {
+    addField(draft, name, path, value, line.at('undocumented', path));
+  }
   for (const [path, value] of Object.entries(entry.defaults ?? {})) {
     const here = line.at('defaults', path);
     here.expect(path.split('.')[0] ?? '', recordFields(draft, name).keys(), `a field of ${name}`);

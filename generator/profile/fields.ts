@@ -1,4 +1,4 @@
-import { own, put } from '../../runtime/json.js';
+import { type Json, own, put } from '../../runtime/json.js';
 import type { Schema } from '../../runtime/schema/schema.js';
 import type { Draft } from '../infer/draft.js';
 import { fieldsOf } from '../infer/shapes.js';
@@ -16,6 +16,27 @@ export function fieldAt(draft: Draft, resource: string, path: string, line: Line
     owner = `${owner}.${key}`;
   }
   return schema;
+}
+
+/** Adds a field that the service sends and its spec leaves out. One that an older spec had keeps its type. */
+export function addField(draft: Draft, resource: string, path: string, initial: Json, line: Line): void {
+  const parents = path.split('.');
+  const key = parents.pop() ?? '';
+  if (parents.length > 0) fieldAt(draft, resource, parents.join('.'), line);
+  const add = (holder: Schema): Schema => {
+    if (holder.$ref !== undefined) {
+      put(draft.components, holder.$ref, add(own(draft.components, holder.$ref) ?? {}));
+      return holder;
+    }
+    if (holder.anyOf) return { ...holder, anyOf: holder.anyOf.map(add) };
+    if (holder.type !== 'object') return holder;
+    const known = own(holder.properties, key);
+    if (known && !known.retired) throw line.fault(`the spec has the field "${path}"`, 'Move this line to "defaults".');
+    const { retired: _retired, ...field } = known ?? {};
+    const added: Schema = { ...field, initial, ...(initial === null && { nullable: true }) };
+    return { ...holder, properties: { ...holder.properties, [key]: added } };
+  };
+  changeField(draft, { $ref: draft.resources.get(resource)?.schema }, parents, add);
 }
 
 /** Replaces the field at `path` in every variant that has it. What lies behind a reference changes in its component. */

@@ -26,6 +26,8 @@ const resource = options({
   updatedAt: text,
   tombstone: z.boolean(),
   includable: names,
+  indexes: names,
+  undocumented: byName(z.json()),
   references: byName(z.strictObject({ to: names.min(1), checked: z.boolean().optional() }).nullable()),
   defaults: byName(z.json()),
 });
@@ -64,7 +66,7 @@ const operation = options({
   risk: z.enum(['read', 'write', 'destructive']),
 });
 
-const error = options({ status: z.int().min(200).max(599), type: text, code: text, message: text });
+const error = options({ status: z.int().min(200).max(599), type: text, code: z.string(), message: text });
 
 const scheme = z.union([
   z.strictObject({ type: z.enum(['bearer', 'basic']) }),
@@ -89,6 +91,7 @@ const conventions = options({
 });
 
 export const profileShape = options({
+  include: names,
   names: byName(
     z.string().regex(/^(?!index$|constructor$)[a-z][a-z0-9]*(_[a-z0-9]+)*$/, 'expected a free name in snake_case'),
   ),

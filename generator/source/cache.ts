@@ -4,9 +4,13 @@ import { join } from 'node:path';
 import { writeAtomic } from '../../runtime/files/write-atomic.js';
 import { type Progress, sha256Of } from './source.js';
 
-function entryPath(sha256: string): string {
+export function cacheFolder(): string {
   const { TWINSMITH_CACHE, XDG_CACHE_HOME } = process.env;
-  return join(TWINSMITH_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'twinsmith'), 'sources', sha256);
+  return TWINSMITH_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'twinsmith');
+}
+
+function entryPath(sha256: string): string {
+  return join(cacheFolder(), 'sources', sha256);
 }
 
 /** The content with this hash. An entry that is damaged or unreadable counts as missing. */

@@ -8,11 +8,15 @@ import { findInSpecsFolder } from './specs-folder.js';
 const REMOTE = /^(npm:|https?:\/\/)/i;
 const WHOLE_PACKAGE = /^npm:(@[^/]+\/)?[^/]+$/i;
 
+export function isRemote(from: string): boolean {
+  return REMOTE.test(from);
+}
+
 /** Gets a source's content, and checks it against its pinned hash. Relative paths start at `baseDir`. */
 export async function loadSource(source: Source, baseDir = '.', progress: Progress = () => {}): Promise<LoadedSource> {
   const { from } = source;
   const pinned = source.sha256?.toLowerCase();
-  if (!REMOTE.test(from)) return verified(await loadLocal(from, baseDir), pinned);
+  if (!isRemote(from)) return verified(await loadLocal(from, baseDir), pinned);
 
   const loaded = await loadRemote(from, pinned, progress);
   const [archive] = loaded.files;

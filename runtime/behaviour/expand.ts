@@ -3,13 +3,14 @@ import { blank } from '../schema/blank.js';
 import { type Components, namesOf, type Schema, variantsOf } from '../schema/schema.js';
 import { itemSchema, objectVariant } from '../schema/variant.js';
 import type { Session } from '../session.js';
+import { lower } from '../versions.js';
 import { project } from './answer.js';
 import type { Invocation } from './invocation.js';
 
 /** The paths to expand, as a tree of field names. */
 export type Expansions = Map<string, Expansions>;
 
-const NOTHING: Expansions = new Map();
+export const NOTHING: Expansions = new Map();
 
 /** The expansions that a request asks for. Refuses a path that leads to nothing expandable. */
 export function expansionsOf({ session, route, query, body }: Invocation): Expansions {
@@ -55,10 +56,14 @@ export function present(value: unknown, schema: Schema, expansions: Expansions, 
         )
       : value;
   }
-  const properties = isPlain(value) ? objectVariant(value, schema, components)?.properties : undefined;
-  if (!isPlain(value) || !properties) return value;
+  const variant = isPlain(value) ? objectVariant(value, schema, components) : undefined;
+  return isPlain(value) && variant?.properties ? presentObject(value, variant, expansions, session) : value;
+}
 
-  let shown: Fields = value;
+function presentObject(stored: Fields, schema: Schema, expansions: Expansions, session: Session): Fields {
+  const { properties = {} } = schema;
+  const value = lower(stored, schema, session);
+  let shown = value;
   const show = (key: string, child: unknown): void => {
     if (shown === value) shown = { ...value };
     if (child === undefined) delete shown[key];
@@ -70,14 +75,19 @@ export function present(value: unknown, schema: Schema, expansions: Expansions, 
     const child = own(value, key);
     if (child === undefined) continue;
     const property = properties[key] as Schema;
-    const presented = property.includable ? undefined : present(child, property, NOTHING, session);
+    const presented =
+      property.includable && child === stored[key] ? undefined : present(child, property, NOTHING, session);
     if (presented !== child) show(key, presented);
   }
   for (const [key, deeper] of expansions) {
     const property = own(properties, key);
-    const child = own(value, key) ?? (property?.includable ? blank(property, session.blanks()) : undefined);
-    if (property && child !== undefined)
-      show(key, present(lookUp(child, property, session), property, deeper, session));
+    if (!property) continue;
+    const { service } = session;
+    const view = own(own(service.connector.views, service.componentOf(schema) ?? ''), key);
+    let child = view?.(stored as never, session) ?? own(value, key);
+    if (child === undefined && property.includable) child = blank(property, session.blanks(stored.id));
+    if (child !== undefined) show(key, present(lookUp(child, property, session), property, deeper, session));
+    else if (property.retired) session.note(`API version ${session.version} has no field ${key} to expand.`);
   }
   return shown;
 }

@@ -18,4 +18,6 @@ export interface Invocation extends Input {
   readonly origin: string;
   /** The request's path with its query string. */
   readonly url: string;
+  /** From a handler: a test that each record of a list must also pass. */
+  readonly keep?: (record: never) => boolean;
 }

@@ -29,7 +29,9 @@ export function list(invocation: Invocation, behaviour: Behaviour, records: Reco
   const { components, definition } = session.service;
   const parameters = isFields(invocation.body) ? { ...invocation.body, ...invocation.query } : invocation.query;
   const window = windowOf(parameters, paging, records);
-  const { where, matches } = criteriaOf(parameters, behaviour, records, scope);
+  const { where, tests } = criteriaOf(parameters, behaviour, records, scope);
+  const matches = (row: Row<Fields>): boolean =>
+    tests.every((test) => test(row)) && (invocation.keep?.(row.value as never) ?? true);
 
   const rows: Row<Fields>[] = [];
   let skipped = 0;
@@ -107,13 +109,13 @@ function windowOf(parameters: Fields, paging: Paging, records: Records): Window 
   return { limit, skip, past, backward: before !== undefined };
 }
 
-/** `where` holds the equalities that an index can serve, and `matches` is the whole test. */
+/** `where` holds the equalities that an index can serve, and `tests` all the criteria. */
 function criteriaOf(
   parameters: Fields,
   { filters, paging = {}, parents = [] }: Behaviour,
   records: Records,
   scope: Scope,
-): { where: Fields; matches: (row: Row<Fields>) => boolean } {
+): { where: Fields; tests: ((row: Row<Fields>) => boolean)[] } {
   const { session } = records;
   const where: Fields = {};
   const tests: ((row: Row<Fields>) => boolean)[] = [(row) => inScope(row, scope)];
@@ -135,7 +137,7 @@ function criteriaOf(
       checkReference(records, filter.field, name, String(wanted));
     }
   }
-  return { where, matches: (row) => tests.every((test) => test(row)) };
+  return { where, tests };
 }
 
 /** `status=all` asks for every record, unless "all" is a value that the field can have. */

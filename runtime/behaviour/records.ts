@@ -1,6 +1,6 @@
 import type { Collection, PrivateTable } from '../connector.js';
 import type { IdRule, Resource } from '../definition.js';
-import { bracketed, deepFreeze, type Fields, own, put } from '../json.js';
+import { bracketed, deepFreeze, type Fields, isSame, own, put, valueAt } from '../json.js';
 import { type RandomText, randomText, streamKey, uuid } from '../random.js';
 import { complete, timeValue } from '../schema/blank.js';
 import { type FitRules, fit } from '../schema/fit.js';
@@ -8,7 +8,19 @@ import { type Schema, schemaAt } from '../schema/schema.js';
 import type { Session } from '../session.js';
 import type { Row, ScanOptions } from '../store/table.js';
 import { mergeMap } from './maps.js';
-import { EVERY, fieldTerm, inScope, isScalar, NO_SCOPE, parentTerm, type Scope, tableName, termsOf } from './rows.js';
+import {
+  EVERY,
+  fieldTerm,
+  inScope,
+  isScalar,
+  NO_SCOPE,
+  parentTerm,
+  type Scope,
+  tableName,
+  tenantKey,
+  tenantTerm,
+  termsOf,
+} from './rows.js';
 
 type Id = string | number;
 
@@ -25,6 +37,7 @@ export class Records implements Collection<Fields> {
   readonly resource: Resource;
   readonly schema: Schema;
   private readonly table: string;
+  private readonly tenant: string | undefined;
 
   constructor(
     readonly session: Session,
@@ -33,6 +46,8 @@ export class Records implements Collection<Fields> {
     this.resource = session.service.definition.resources[name] as Resource;
     this.schema = { $ref: this.resource.schema };
     this.table = tableName(session.service.name, name);
+    this.tenant =
+      session.tenant !== undefined && session.service.connector.shared?.includes(name) ? undefined : session.tenant;
   }
 
   get(id: Id): Fields | undefined {
@@ -46,12 +61,18 @@ export class Records implements Collection<Fields> {
   }
 
   list(where: Fields = {}): Fields[] {
-    const wanted = Object.entries(where).filter(([, value]) => value !== undefined);
+    const wanted = Object.entries(where);
     const records: Fields[] = [];
     for (const { value } of this.scan(where, NO_SCOPE)) {
       if (wanted.every(([field, expected]) => own(value, field) === expected)) records.push(value);
     }
     return records;
+  }
+
+  listBy(path: string, wanted: string): Fields[] {
+    const keys = path.split('.');
+    const candidates = Array.from(this.scan({ [path]: wanted }, NO_SCOPE), ({ value }) => value);
+    return candidates.filter((record) => valueAt(record, keys) === wanted);
   }
 
   build(fields: Fields = {}): Fields {
@@ -77,7 +98,7 @@ export class Records implements Collection<Fields> {
 
   merge(record: Fields, input: object): Fields {
     const { session } = this;
-    const { emptyClears, maps } = session.service.definition.conventions;
+    const { emptyClears, maps, expand } = session.service.definition.conventions;
     const rules: FitRules = {
       origin: this.session.blanks(this.idOf(record)),
       input: {
@@ -91,7 +112,7 @@ export class Records implements Collection<Fields> {
       dropped: (path, value, field) => {
         const param = bracketed(path);
         if (value === '' && field && emptyClears) throw session.refuse('empty_parameter', { param });
-        session.note(`The parameter ${param} had no effect.`);
+        if (param !== expand?.param) session.note(`The parameter ${param} had no effect.`);
       },
     };
     const merged = (fit(input, this.schema, record, rules) ?? record) as Fields;
@@ -132,13 +153,13 @@ export class Records implements Collection<Fields> {
   find(id: Id, scope = NO_SCOPE): Row<Fields> | undefined {
     const rule = this.resource.id;
     if (rule?.scoped) return this.first({ [rule.field]: id }, scope, fieldTerm(rule.field, id));
-    const row = this.session.store.get<Fields>(this.table, String(id));
+    const row = this.session.store.get<Fields>(this.table, tenantKey(this.tenant, String(id)));
     return row && (!rule || inScope(row, scope)) ? row : undefined;
   }
 
   /** The oldest record in scope whose fields read as those of `where`. */
   first(where: Fields, scope: Scope, term = this.termFor(where, scope)): Row<Fields> | undefined {
-    for (const row of this.session.store.scan<Fields>(this.table, term)) {
+    for (const row of this.session.store.scan<Fields>(this.table, tenantTerm(this.tenant, term))) {
       const matches = Object.entries(where).every(([field, value]) => String(own(row.value, field)) === String(value));
       if (matches && inScope(row, scope)) return row;
     }
@@ -147,7 +168,7 @@ export class Records implements Collection<Fields> {
 
   /** Rows in order of creation, narrowed by one index that the criteria allow. The caller tests the rest. */
   scan(where: Fields, scope: Scope, options?: ScanOptions): Iterable<Row<Fields>> {
-    return this.session.store.scan<Fields>(this.table, this.termFor(where, scope), options);
+    return this.session.store.scan<Fields>(this.table, tenantTerm(this.tenant, this.termFor(where, scope)), options);
   }
 
   /** Stores a new record. `singletonKey` names the parent of a singleton. */
@@ -159,25 +180,25 @@ export class Records implements Collection<Fields> {
     }
     const seq = this.session.store.nextSeq();
     const parents = Object.keys(scope.hidden).length > 0 ? scope.hidden : undefined;
-    return this.write(rule?.scoped ? `${id}#${seq}` : id, seq, record, parents);
+    return this.write({ key: tenantKey(this.tenant, rule?.scoped ? `${id}#${seq}` : id), seq, parents }, record);
   }
 
   replace(row: Row<Fields>, record: Fields): Row<Fields> {
     const { updatedAt, id } = this.resource;
     const next = { ...record };
     if (id) put(next, id.field, row.value[id.field]);
-    if (JSON.stringify(next) === JSON.stringify(row.value)) return row;
+    if (isSame(next, row.value)) return row;
     if (updatedAt) next[updatedAt] = this.timeFor(updatedAt);
-    return this.write(row.key, row.seq, next, row.parents);
+    return this.write(row, next);
   }
 
   remove(row: Row<Fields>): void {
-    this.session.store.write(this.table, row.key, undefined);
+    this.session.write(this.table, row.key, undefined);
     if (this.resource.id) this.graves.set(String(this.idOf(row.value)), { seq: row.seq, value: row.value });
   }
 
   get graves(): PrivateTable<Grave> {
-    return this.session.table(`deleted/${this.name}`);
+    return this.session.as(this.tenant).table(`deleted/${this.name}`);
   }
 
   /** A singleton before its first write. It draws on a stream of its own, so that reading it changes nothing. */
@@ -208,9 +229,11 @@ export class Records implements Collection<Fields> {
     return schemaAt(this.schema, [field], this.session.service.components);
   }
 
-  private write(key: string, seq: number, record: Fields, parents: Row['parents']): Row<Fields> {
-    const row = { key, seq, value: deepFreeze(record), terms: termsOf(this.resource, record, parents), parents };
-    this.session.store.write(this.table, key, row);
+  private write({ key, seq, parents }: Pick<Row, 'key' | 'seq' | 'parents'>, record: Fields): Row<Fields> {
+    const { tenant } = this;
+    const terms = termsOf(this.resource, record, { parents, tenant });
+    const row = { key, seq, value: deepFreeze(record), terms, parents, tenant };
+    this.session.write(this.table, key, row);
     return row;
   }
 

@@ -1,6 +1,6 @@
 // How a resource's records are keyed and indexed in the store.
 import type { Resource } from '../definition.js';
-import { type Fields, own } from '../json.js';
+import { type Fields, own, valueAt } from '../json.js';
 import type { Row } from '../store/table.js';
 
 /** The index term that every record has, which gives a whole list its order. */
@@ -22,14 +22,31 @@ export function parentTerm(parent: string, value: string): string {
   return `/${parent}=${value}`;
 }
 
-export function termsOf({ id, indexes = [] }: Resource, record: Fields, parents: Row['parents']): string[] {
+export function termsOf(
+  { id, indexes = [] }: Resource,
+  record: Fields,
+  { parents, tenant }: Pick<Row, 'parents' | 'tenant'>,
+): string[] {
   const terms = [EVERY];
   for (const field of id?.scoped && !indexes.includes(id.field) ? [id.field, ...indexes] : indexes) {
-    const value = own(record, field);
+    const value = field.includes('.') ? valueAt(record, field.split('.')) : own(record, field);
     if (isScalar(value)) terms.push(fieldTerm(field, value));
   }
   for (const [parent, value] of Object.entries(parents ?? {})) terms.push(parentTerm(parent, value));
-  return terms;
+  return tenant === undefined ? terms : terms.map((term) => tenantTerm(tenant, term));
+}
+
+export function tenantTerm(tenant: string | undefined, term: string): string {
+  return tenant === undefined ? term : `${JSON.stringify(tenant)}${term}`;
+}
+
+/** A key that no other tenant's can equal, whatever a client names its records. */
+export function tenantKey(tenant: string | undefined, key: string): string {
+  return tenant === undefined && !key.startsWith('[') ? key : JSON.stringify([tenant, key]);
+}
+
+export function withoutTenant(key: string): string {
+  return key.startsWith('[') ? JSON.parse(key)[1] : key;
 }
 
 /** The values that a path's parents give to an operation. */

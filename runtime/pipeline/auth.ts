@@ -3,27 +3,32 @@ import type { WireRequest } from '../http/message.js';
 import { type Fields, own } from '../json.js';
 import type { Session } from '../session.js';
 
+/** A credential that a world accepts. With `scopes`, it may do only what the connector's `gate` finds in them. */
+export interface Key {
+  readonly key: string;
+  readonly scopes?: readonly string[];
+}
+
 const patterns = new WeakMap<Auth, RegExp>();
 
 /**
  * Refuses a request without a good credential. Any well-formed one is good, unless the world lists `keys`.
- * Returns the credential.
  */
 export function authenticate(
   session: Session,
   request: WireRequest,
   query: Fields,
-  keys: readonly string[] | undefined,
-): string | undefined {
+  keys: readonly Key[] | undefined,
+): Key | undefined {
   const { auth } = session.service.definition;
   if (auth.schemes.length === 0 && !keys) return undefined;
 
   const offered = credentialsOf(auth.schemes, request, query);
   if (offered.length === 0) throw session.refuse('missing_credential');
   if (!patterns.has(auth)) patterns.set(auth, new RegExp(auth.pattern ?? '', 'u'));
-  const credential = offered.find((candidate) =>
-    keys ? keys.includes(candidate) : patterns.get(auth)?.test(candidate),
-  );
+  const credential = keys
+    ? keys.find(({ key }) => offered.includes(key))
+    : offered.map((key) => ({ key })).find(({ key }) => patterns.get(auth)?.test(key));
   if (credential === undefined) throw session.refuse('invalid_credential');
   return credential;
 }

@@ -16,7 +16,7 @@ export function handle(invocation: Invocation, handlers: readonly Handler[], hea
   if (result instanceof Reply) return result;
 
   const { response } = route.schemas;
-  const shaped = response && session.service.definition.conventions.expand;
+  const shaped = response && (session.service.definition.conventions.expand || session.service.connector.versions);
   return new Reply(route.operation.status ?? 200, shaped ? present(result, response, expansions, session) : result);
 }
 
@@ -61,8 +61,12 @@ class HandlerCall extends Session implements Call {
     this.origin = invocation.origin;
   }
 
-  next({ query = this.query, body = this.body }: { query?: Fields; body?: Fields } = {}): unknown {
-    const result = runHandlers({ ...this.invocation, query, body }, this.inner, this.headers);
+  next({
+    query = this.query,
+    body = this.body,
+    keep = this.invocation.keep,
+  }: Parameters<Call['next']>[0] = {}): unknown {
+    const result = runHandlers({ ...this.invocation, query, body, keep }, this.inner, this.headers);
     if (result instanceof Reply) throw new Returned(result);
     return result;
   }

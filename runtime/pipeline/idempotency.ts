@@ -1,6 +1,5 @@
 import type { Input } from '../behaviour/invocation.js';
-import type { WireRequest } from '../http/message.js';
-import { isPlain, own } from '../json.js';
+import { isPlain } from '../json.js';
 import { Reply } from '../reply.js';
 import type { Route } from '../service.js';
 import type { Session } from '../session.js';
@@ -20,16 +19,9 @@ export interface IdempotencyKey {
 }
 
 /** The request's idempotency key, if it has one. Refuses a key that was used for another request. */
-export function idempotencyKey(
-  session: Session,
-  route: Route,
-  request: WireRequest,
-  input: Input,
-): IdempotencyKey | undefined {
+export function idempotencyKey(session: Session, route: Route, input: Input): IdempotencyKey | undefined {
   const rule = session.service.definition.conventions.idempotency;
-  const key = rule?.methods.includes(route.operation.method)
-    ? own(request.headers, rule.header.toLowerCase())
-    : undefined;
+  const key = rule?.methods.includes(route.operation.method) ? session.request?.idempotencyKey : undefined;
   if (!rule || !key) return undefined;
   if (key.length > (rule.maxLength ?? Infinity)) {
     throw session.refuse('malformed_request', {
@@ -40,10 +32,10 @@ export function idempotencyKey(
   const table = session.table<Remembered>('idempotency');
   const fingerprint = JSON.stringify([route.id, input.path, input.query, input.body], sortKeys);
   const remember = ({ status, body, headers }: Reply): void =>
-    table.set(key, { request: fingerprint, at: session.now, status, body, headers });
+    table.set(key, { request: fingerprint, at: session.store.counters.now, status, body, headers });
 
   const earlier = table.get(key);
-  if (!earlier || session.now - earlier.at >= (rule.keepSeconds ?? Infinity)) return { remember };
+  if (!earlier || session.store.counters.now - earlier.at >= (rule.keepSeconds ?? Infinity)) return { remember };
   if (earlier.request !== fingerprint) throw session.refuse('idempotency_conflict', { key });
   const marker = rule.replayHeader ? { [rule.replayHeader.toLowerCase()]: 'true' } : {};
   return { replay: new Reply(earlier.status, earlier.body, { ...earlier.headers, ...marker }), remember };

@@ -1,18 +1,20 @@
-// The path of a request, top to bottom: route, auth, decode, validate, idempotency, handle, encode, journal.
-import type { Handler } from '../connector.js';
+// The path of a request, top to bottom: route, version, auth, decode, validate, idempotency, handle, encode, journal.
+import type { Context, Handler } from '../connector.js';
 import type { Tier } from '../definition.js';
 import { parseForm } from '../http/form.js';
 import { MAX_BODY_BYTES, Malformed, type WireRequest, type WireResponse } from '../http/message.js';
 import { messageOf } from '../input-error.js';
+import { own } from '../json.js';
+import { withOrigin } from '../links.js';
 import { randomText } from '../random.js';
 import { Reply } from '../reply.js';
 import type { Route, Service } from '../service.js';
-import { Session } from '../session.js';
+import type { Session } from '../session.js';
 import type { RowChange } from '../store/store.js';
 import { tierOf } from '../tier.js';
-import { changesOf } from '../world/changes.js';
+import { chooseVersion, liftsFor, refuseRemoved } from '../versions.js';
 import type { WorldState } from '../world/state.js';
-import { authenticate } from './auth.js';
+import { authenticate, type Key } from './auth.js';
 import { decode } from './decode.js';
 import { encode } from './encode.js';
 import { handle } from './handle.js';
@@ -25,14 +27,16 @@ export interface Twin {
   /** The user's handlers by operation id, innermost first. */
   readonly overrides: Map<string, readonly Handler[]>;
   /** The only credentials that work, when the world lists them. */
-  readonly keys?: readonly string[];
+  readonly keys?: readonly Key[];
   origin: string;
 }
 
 /** What the steps have learned so far. The journal gets it even when a step refuses the request. */
 interface Trace {
+  session: Session;
   route?: Route;
   tier?: Tier;
+  versionHeaders?: Record<string, string>;
   input?: { readonly query: unknown; readonly body: unknown };
   changes?: readonly RowChange[];
   replayed?: true;
@@ -46,44 +50,55 @@ interface Answer {
 const REQUEST_ID_LENGTH = 14;
 
 export function serve(world: WorldState, twin: Twin, request: WireRequest): WireResponse {
-  const session = new Session({ service: twin.service, store: world.store, stream: world.stream, notes: [] });
+  const { service } = twin;
   const mark = request.url.indexOf('?');
   const path = mark < 0 ? request.url : request.url.slice(0, mark);
-  const trace: Trace = {};
+  const anonymous = world.session(service);
+  const identity = identify(world, service, request);
+  anonymous.work.request = identity;
+  const trace: Trace = { session: anonymous };
 
-  const { reply, response } = attempt(session, () => {
-    const found = twin.service.match(request.method, path);
-    if (!found) throw session.refuse('unknown_route', { method: request.method, path });
+  const { reply, response } = attempt(anonymous, () => {
+    const found = service.match(request.method, path);
+    if (!found) throw anonymous.refuse('unknown_route', { method: request.method, path });
     const { route, params } = found;
+    const { operation } = route;
     const overrides = twin.overrides.get(route.id);
-    const handlers = overrides ? [...route.handlers, ...overrides] : route.handlers;
     trace.route = route;
-    trace.tier = overrides ? 'modelled' : tierOf(route.operation, handlers.length > 0);
+
+    trace.versionHeaders = chooseVersion(anonymous, request);
+    const rules = [...route.handlers, ...liftsFor(anonymous, route)];
+    trace.tier = overrides ? 'modelled' : tierOf(operation, rules.length > 0);
 
     const query = parseForm(mark < 0 ? '' : request.url.slice(mark + 1), route.schemas.query?.properties);
-    if (!route.operation.public) authenticate(session, request, query, twin.keys);
+    const credential = operation.public ? undefined : authenticate(anonymous, request, query, twin.keys);
+    const entrance = { ...credential, operation, headers: request.headers };
+    const session = anonymous.as(operation.public ? undefined : service.connector.gate?.(anonymous, entrance));
+    trace.session = session;
 
     if ((request.body?.length ?? 0) > MAX_BODY_BYTES) {
       throw session.refuse('request_too_large', { reason: `the body is over ${MAX_BODY_BYTES} bytes` });
     }
-    const decoded = decode(twin.service, route, request, query);
+    const decoded = decode(service, route, request, query);
     trace.input = decoded;
 
     const input = validateRequest(session, route, params, decoded);
+    refuseRemoved(session, route, input, path);
     trace.input = input;
 
-    const key = idempotencyKey(session, route, request, input);
+    const key = idempotencyKey(session, route, input);
     if (key?.replay) {
       trace.replayed = true;
       return answer(key.replay, route);
     }
 
     const outcome = attempt(session, () => {
+      const invocation = { ...input, session, route, origin: twin.origin, url: request.url };
+      const handlers = overrides ? [...rules, ...overrides] : rules;
       // Encoding is inside the transaction, so that an answer which cannot be sent leaves no write behind.
-      const { result, changes } = world.store.transaction(() => {
-        const invocation = { ...input, session, route, origin: twin.origin, url: request.url };
-        return answer(handle(invocation, handlers, request.headers), route);
-      });
+      const { result, changes } = world.commit(session, () =>
+        answer(handle(invocation, handlers, request.headers), route),
+      );
       trace.changes = changes;
       return result;
     });
@@ -91,11 +106,8 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     return outcome;
   });
 
-  const number = ++world.store.counters.requests;
-  world.journal.push({
-    number,
-    time: session.now,
-    service: twin.service.name,
+  world.record(trace.session, trace.changes ?? [], {
+    kind: 'request',
     method: request.method,
     path,
     operation: trace.route?.id,
@@ -105,19 +117,30 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     body: trace.input?.body,
     status: reply.status,
     response: reply.body,
-    changes: changesOf(trace.changes ?? [], world.services),
     replayed: trace.replayed,
-    notes: session.setting.notes,
   });
 
-  const headers: Record<string, string> = { date: world.httpDate(), ...response.headers };
-  const { requestId } = twin.service.definition.conventions;
+  const headers: Record<string, string> = { date: world.httpDate(), ...trace.versionHeaders, ...response.headers };
+  const { requestId } = service.definition.conventions;
   if (trace.tier) headers['twinsmith-tier'] = trace.tier;
-  if (requestId) {
-    const id = randomText(~world.stream, number * REQUEST_ID_LENGTH, REQUEST_ID_LENGTH);
-    headers[requestId.header.toLowerCase()] = requestId.prefix + id;
-  }
-  return { status: response.status, headers, body: response.body };
+  if (requestId) headers[requestId.header.toLowerCase()] = identity.id;
+  if (headers.location) headers.location = withOrigin(headers.location, twin.origin);
+  const { status, body } = response;
+  return {
+    status,
+    headers,
+    body: service.connector.pages && typeof body === 'string' ? withOrigin(body, twin.origin) : body,
+  };
+}
+
+/** Request ids have a stream of their own, so that a read does not shift the ids of later records. */
+function identify(world: WorldState, service: Service, request: WireRequest): NonNullable<Context['request']> {
+  const { requestId, idempotency } = service.definition.conventions;
+  const position = world.store.counters.requests * REQUEST_ID_LENGTH;
+  return {
+    id: (requestId?.prefix ?? '') + randomText(~world.stream, position, REQUEST_ID_LENGTH),
+    idempotencyKey: idempotency && own(request.headers, idempotency.header.toLowerCase()),
+  };
 }
 
 function answer(reply: Reply, route?: Route): Answer {

@@ -58,7 +58,7 @@ function restore(store: Store, layer: Layer, { rows }: Contents, services: Reado
   for (const { table, key, row } of rows.filter((saved) => saved.layer === layer)) {
     const [service = '', name = ''] = table.split('/');
     const resource = own(services.get(service)?.definition.resources, name);
-    const terms = row && resource ? termsOf(resource, row.value as Fields, row.parents) : [];
+    const terms = row && resource ? termsOf(resource, row.value as Fields, row) : [];
     store.write(table, key, row && { ...row, key, value: deepFreeze(row.value), terms });
   }
 }

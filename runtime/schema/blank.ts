@@ -111,8 +111,12 @@ function fieldsOf(schema: Schema, components: Components): Field[] {
       const resolved = resolve(property, components);
       const hasValue = [property, resolved].some((part) => part.initial !== undefined || part.default !== undefined);
       const isEmptyList = resolved.type === 'array' && !resolved.minItems;
-      const usual = !property.includable && !property.writeOnly && (isEmptyList || allowsNull(property, components));
-      return { key, property, present: required.includes(key) || hasValue || usual };
+      const usual = !property.writeOnly && (isEmptyList || allowsNull(property, components));
+      return {
+        key,
+        property,
+        present: !property.retired && !property.includable && (required.includes(key) || hasValue || usual),
+      };
     });
     fieldLists.set(schema, fields);
   }

@@ -73,7 +73,8 @@ function fitObject(
   for (const key of Object.keys(value)) {
     const given = value[key];
     if (given === undefined) continue;
-    const field = own(properties, key) ?? (additionalProperties || undefined);
+    const declared = own(properties, key) ?? (additionalProperties || undefined);
+    const field = declared?.retired ? undefined : declared;
     if (rules.input ? field?.readOnly : field?.writeOnly) continue;
 
     const at = [...path, key];

@@ -7,13 +7,13 @@ const NO_TERMS: readonly string[] = [];
 /** Private tables are told from a resource's by this first character, which no service's name has. */
 export const PRIVATE = '~';
 
-/** A table that no list, state or diff shows. `prefix` keeps tenants' keys apart. */
-export function privateTable<T>(store: Store, name: string, prefix = ''): PrivateTable<T> {
+/** A table that no list, state or diff shows. `keyOf` keeps tenants' keys apart. */
+export function privateTable<T>(store: Store, name: string, keyOf: (key: string) => string): PrivateTable<T> {
   const table = PRIVATE + name;
   return {
-    get: (key) => store.get<T>(table, prefix + key)?.value,
+    get: (key) => store.get<T>(table, keyOf(key))?.value,
     set: (key, value) =>
-      store.write(table, prefix + key, { key: prefix + key, seq: 0, value: deepFreeze(value), terms: NO_TERMS }),
-    delete: (key) => store.write(table, prefix + key, undefined),
+      store.write(table, keyOf(key), { key: keyOf(key), seq: 0, value: deepFreeze(value), terms: NO_TERMS }),
+    delete: (key) => store.write(table, keyOf(key), undefined),
   };
 }

@@ -53,14 +53,15 @@ export class Store {
   }
 
   /** Stores `row` under `key`, or removes the key without one. */
-  write(name: string, key: string, row: Row | undefined): void {
+  write(name: string, key: string, row: Row | undefined): RowChange {
     let table = this.tables.get(name);
     if (!table) {
       table = new Table();
       this.tables.set(name, table);
     }
-    const before = table.write(key, row);
-    this.log?.push({ table: name, key, before, after: row });
+    const change = { table: name, key, before: table.write(key, row), after: row };
+    this.log?.push(change);
+    return change;
   }
 
   nextSeq(): number {
@@ -102,7 +103,8 @@ export class Store {
   }
 }
 
-function coalesce(log: RowChange[]): RowChange[] {
+/** One change for each row: from before the first write to after the last. */
+export function coalesce(log: RowChange[]): RowChange[] {
   if (log.length < 2) return log;
   const byRow = new Map<string, RowChange>();
   for (const change of log) {

@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
-import { type Fields, own } from '../json.js';
+import { withoutTenant } from '../behaviour/rows.js';
+import { type Fields, isSame, own } from '../json.js';
 import type { Service } from '../service.js';
 import { PRIVATE } from '../store/private-table.js';
 import type { RowChange } from '../store/store.js';
@@ -10,6 +10,8 @@ export interface Change<Service extends string = string, Resource extends string
   readonly resource: Resource;
   /** For a singleton, the id of its parent, or an empty string. */
   readonly id: string;
+  /** The account that owns the record, when it is not the main one. */
+  readonly tenant?: string;
   readonly kind: 'created' | 'updated' | 'deleted';
   readonly before?: T;
   readonly after?: T;
@@ -28,13 +30,15 @@ export function changesOf(rows: readonly RowChange[], services: ReadonlyMap<stri
     const before = row.before?.value as Fields | undefined;
     const after = row.after?.value as Fields | undefined;
     const rule = own(services.get(service)?.definition.resources, resource)?.id;
-    const id = rule ? String(own(after ?? before, rule.field)) : row.key;
+    const id = rule ? String(own(after ?? before, rule.field)) : withoutTenant(row.key);
+    const tenant = (row.after ?? row.before)?.tenant;
+    const subject = { service, resource, id, ...(tenant !== undefined && { tenant }) };
 
-    if (!before) changes.push({ service, resource, id, kind: 'created', after });
-    else if (!after) changes.push({ service, resource, id, kind: 'deleted', before });
+    if (!before) changes.push({ ...subject, kind: 'created', after });
+    else if (!after) changes.push({ ...subject, kind: 'deleted', before });
     else {
-      const fields = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
-      if (fields.length > 0) changes.push({ service, resource, id, kind: 'updated', before, after, fields });
+      const fields = Object.keys({ ...before, ...after }).filter((key) => !isSame(before[key], after[key]));
+      if (fields.length > 0) changes.push({ ...subject, kind: 'updated', before, after, fields });
     }
   }
   return changes;

@@ -2,6 +2,7 @@ import type { Connector } from '../connector.js';
 import { InputError } from '../input-error.js';
 import { isFields, own } from '../json.js';
 import { loadConnector } from '../load-connector.js';
+import type { Key } from '../pipeline/auth.js';
 import { Service } from '../service.js';
 import { Store } from '../store/store.js';
 import { suggest } from '../suggest.js';
@@ -14,7 +15,9 @@ export type ServiceSource = string | Pick<Connector, 'definition'>;
 
 export interface OpenOptions {
   /** The only credentials that work, by service. Without a list, any well-formed test credential does. */
-  keys?: Readonly<Record<string, readonly string[]>>;
+  keys?: Readonly<Record<string, readonly (string | Key)[]>>;
+  /** Hosts besides loopback that webhooks may be sent to. */
+  webhookHosts?: readonly string[];
   /** The first twin's port, with the others after it. The default, 0, picks free ports. False opens none. */
   port?: number | false;
 }
@@ -60,12 +63,13 @@ export async function setUp(name: string, from: readonly ServiceSource[], option
     if (own(sources, service.name))
       throw new InputError(`"${service.name}" is there twice`, 'services', 'Name it once.');
     sources[service.name] = location;
-    twins.push({ service, overrides: new Map(), keys: own(options.keys, service.name) });
+    const keys = own(options.keys, service.name)?.map((key) => (typeof key === 'string' ? { key } : key));
+    twins.push({ service, overrides: new Map(), keys });
   }
 
   const stray = Object.keys(options.keys ?? {}).find((service) => !own(sources, service));
   if (stray) throw new InputError(`this world has no service "${stray}"`, 'keys', suggest(stray, Object.keys(sources)));
-  return { name, twins, sources, port: options.port ?? 0 };
+  return { name, twins, sources, port: options.port ?? 0, webhookHosts: options.webhookHosts ?? [] };
 }
 
 export function servicesOf({ twins }: WorldSetup): Map<string, Service> {

@@ -1,13 +1,20 @@
 import type { Risk, Tier } from '../definition.js';
 import type { Change } from './changes.js';
 
-/** One request, with its answer and what it changed. It holds no headers, so no credential. */
+/**
+ * A request to a twin, a timer that fired or a webhook that was sent, with what it changed. It holds no headers, so no
+ * credential. A timer has its name as `operation` and no method or path. A webhook has its URL as `path`, and status 0
+ * when no answer came.
+ */
 export interface JournalEntry {
-  /** The request's place among all that the world and its ancestors have had, from 1. */
+  readonly kind: 'request' | 'timer' | 'webhook';
+  /** Its place among all that the world and its ancestors have had, from 1. */
   readonly number: number;
   /** The world's time, in seconds since the epoch. */
   readonly time: number;
   readonly service: string;
+  /** The account that it acted for, when that is not the main one. */
+  readonly tenant?: string;
   readonly method: string;
   readonly path: string;
   /** These three are absent for an unknown route. */

@@ -5,7 +5,7 @@ import { Reply } from '../reply.js';
 import { fit } from '../schema/fit.js';
 import { variantsOf } from '../schema/schema.js';
 import { Problem, validate } from '../schema/validate.js';
-import { Session } from '../session.js';
+import type { Session } from '../session.js';
 import { suggest } from '../suggest.js';
 import type { WorldState } from './state.js';
 
@@ -28,7 +28,7 @@ export function seedWorld(world: WorldState, data: unknown, locate: Locate): Rec
           suggest(name, world.services.keys()),
         );
       }
-      const session = new Session({ service, store: world.store, stream: world.stream, notes: [] });
+      const session = world.session(service);
       seeded[name] = Object.fromEntries(
         entriesOf(resources, [name], locate).map(([resource, list]) => [
           resource,

@@ -1,13 +1,19 @@
 import { streamKey } from '../random.js';
 import type { Service } from '../service.js';
-import type { Store } from '../store/store.js';
+import { type Parcel, Session } from '../session.js';
+import type { RowChange, Store } from '../store/store.js';
+import { changesOf } from './changes.js';
 import type { JournalEntry } from './journal.js';
+
+type Derived = 'number' | 'time' | 'service' | 'tenant' | 'changes' | 'notes';
 
 /** What the twins of a world share. */
 export class WorldState {
   /** The key of the seed's random stream. */
   readonly stream: number;
   journal: JournalEntry[] = [];
+  /** Webhooks that have been committed and not yet sent. */
+  outbox: Parcel[] = [];
   private date = { at: Number.NaN, text: '' };
 
   /** @param baseline What `reset` returns to and `diff` compares with. */
@@ -18,6 +24,35 @@ export class WorldState {
     public baseline: Store = store.fork(),
   ) {
     this.stream = streamKey(seed, 'world');
+  }
+
+  /** Starts a piece of work on one service. */
+  session(service: Service): Session {
+    const work = { notes: [], unreported: [], parcels: [], version: service.definition.apiVersion };
+    return new Session({ service, store: this.store, stream: this.stream, work });
+  }
+
+  /** Runs a session's work as one transaction. Its webhooks leave only if it commits. */
+  commit<T>(session: Session, run: () => T): { result: T; changes: RowChange[] } {
+    const outcome = this.store.transaction(() => {
+      const result = run();
+      session.report();
+      return result;
+    });
+    for (const parcel of session.work.parcels) this.outbox.push(parcel);
+    return outcome;
+  }
+
+  record(session: Session, changes: readonly RowChange[], entry: Omit<JournalEntry, Derived>): void {
+    this.journal.push({
+      number: ++this.store.counters.requests,
+      time: this.store.counters.now,
+      service: session.service.name,
+      tenant: session.tenant,
+      ...entry,
+      changes: changesOf(changes, this.services),
+      notes: session.work.notes,
+    });
   }
 
   /** The world's time as a `Date` header. */

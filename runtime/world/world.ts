@@ -8,9 +8,11 @@ import { serve, type Twin } from '../pipeline/pipeline.js';
 import { suggest } from '../suggest.js';
 import { type Time, timeAfter, toSeconds } from '../time.js';
 import { type Change, changesOf } from './changes.js';
+import { Courier } from './courier.js';
 import type { JournalEntry } from './journal.js';
 import { type Locate, seedWorld } from './seed.js';
 import { WorldState } from './state.js';
+import { fireNextTimer } from './timers.js';
 
 /** The types of a world's services, by name. */
 export type Apis = Record<string, Api>;
@@ -37,7 +39,7 @@ export type ChangeIn<M extends Apis> = {
 
 export interface Clock {
   now(): Date;
-  /** Moves time forward by a duration such as "30d", "1mo" or "2h 30m", or by a number of seconds. */
+  /** Moves time forward by a duration such as "30d" or "1mo", or by seconds, running timers and webhooks in order. */
   advance(duration: string | number): Promise<Date>;
 }
 
@@ -49,13 +51,16 @@ export interface WorldSetup {
   readonly sources: Readonly<Record<string, string>>;
   /** The first twin's port, with the others after it. 0 picks free ports, and false opens none. */
   readonly port: number | false;
+  readonly webhookHosts: readonly string[];
 }
 
 /** Twins that share one clock, seed and journal. */
 export class World<M extends Apis = Untyped> {
   readonly name: string;
   private readonly twins = new Map<string, Twin>();
+  private readonly courier: Courier;
   private listeners: Listener[] = [];
+  private advancing: Promise<unknown> = Promise.resolve();
 
   static async open<M extends Apis>(setup: WorldSetup, shared: WorldState): Promise<World<M>> {
     const world = new World<M>(setup, shared);
@@ -73,6 +78,7 @@ export class World<M extends Apis = Untyped> {
     private readonly shared: WorldState,
   ) {
     this.name = setup.name;
+    this.courier = new Courier(shared, this.twins, setup.webhookHosts);
     for (const twin of setup.twins) {
       const { name, definition } = twin.service;
       const origin = `https://${definition.hosts[0] ?? `${name}.invalid`}`;
@@ -87,12 +93,17 @@ export class World<M extends Apis = Untyped> {
 
   readonly clock: Clock = {
     now: () => new Date(this.shared.store.counters.now * 1000),
-    advance: async (duration) => {
-      const { counters } = this.shared.store;
-      counters.now = timeAfter(counters.now, duration, 'advance');
-      return this.clock.now();
+    advance: (duration) => {
+      const done = this.advancing.then(() => this.advance(duration));
+      this.advancing = done.catch(() => {});
+      return done;
     },
   };
+
+  /** Resolves when every webhook that is on its way has been answered or has failed. */
+  settled(): Promise<void> {
+    return this.courier.send();
+  }
 
   /** What a twin knows of its service: operations, resources, machines and errors. */
   definition(service: keyof M & string): Definition {
@@ -119,7 +130,7 @@ export class World<M extends Apis = Untyped> {
     return changesOf(rows, services) as ChangeIn<M>[];
   }
 
-  /** The requests since the world started or was reset. */
+  /** The requests, timers and webhooks since the world started or was reset. */
   journal(): JournalEntry[] {
     return [...this.shared.journal];
   }
@@ -156,7 +167,7 @@ export class World<M extends Apis = Untyped> {
 
   /** Sends a request to a twin without a socket. Header names must be in lower case. */
   request(service: keyof M & string, request: WireRequest): WireResponse {
-    return serve(this.shared, this.twin(service), request);
+    return this.serve(this.twin(service), request);
   }
 
   /** Returns to the records, ids and time that the world started with, and empties the journal. */
@@ -165,6 +176,7 @@ export class World<M extends Apis = Untyped> {
     if (now !== undefined) store.counters.now = toSeconds(now, 'now');
     this.shared.store = store;
     this.shared.journal = [];
+    this.courier.abandon();
   }
 
   /** A world that starts from this one as it is now, on ports of its own. Neither sees the other's later changes. */
@@ -185,14 +197,38 @@ export class World<M extends Apis = Untyped> {
   }
 
   async close(): Promise<void> {
+    this.courier.abandon();
     const listeners = this.listeners;
     this.listeners = [];
     await Promise.all(listeners.map((listener) => listener.close()));
   }
 
+  private serve(twin: Twin, request: WireRequest): WireResponse {
+    const response = serve(this.shared, twin, request);
+    while (fireNextTimer(this.shared, this.shared.store.counters.now));
+    if (this.shared.outbox.length > 0) void this.courier.send();
+    return response;
+  }
+
+  private async advance(duration: string | number): Promise<Date> {
+    const { shared } = this;
+    const { store } = shared;
+    const until = timeAfter(store.counters.now, duration, 'advance');
+    await this.settled();
+    // A reset while a webhook is awaited replaces the store, and ends the advance.
+    while (shared.store === store) {
+      const fired = fireNextTimer(shared, until);
+      if (!fired) break;
+      if (fired.failure) throw fired.failure;
+      if (shared.outbox.length > 0) await this.settled();
+    }
+    store.counters.now = until;
+    return this.clock.now();
+  }
+
   private async listen(firstPort: number): Promise<void> {
     for (const [index, twin] of [...this.twins.values()].entries()) {
-      const listener = await listen(firstPort && firstPort + index, (request) => serve(this.shared, twin, request));
+      const listener = await listen(firstPort && firstPort + index, (request) => this.serve(twin, request));
       this.listeners.push(listener);
       twin.origin = listener.url;
     }

@@ -144,7 +144,13 @@ function withEncodings(operations: PartOperation[]): PartOperation[] {
     const clearing = bodies.filter(({ body }) => JSON.stringify(body).includes('"enum":[""]'));
     encodings.set(area, clearing.length > bodies.length / 10 ? 'form' : 'json');
   }
-  return operations.map((operation) =>
-    operation.body ? { bodyType: encodings.get(areaOf(operation)), ...operation } : operation,
-  );
+  return operations.map((operation) => {
+    const bodyType = encodings.get(areaOf(operation));
+    if (!operation.body) return operation;
+    return { bodyType, ...operation, body: bodyType === 'form' ? withoutNulls(operation.body) : operation.body };
+  });
+}
+
+function withoutNulls(schema: Schema): Schema {
+  return JSON.parse(JSON.stringify(schema, (key, value) => (key === 'nullable' && value === true ? undefined : value)));
 }

@@ -8,9 +8,10 @@ export function unionOf(members: readonly Schema[], hasNull: boolean): Schema {
   const variants: Schema[] = [];
   for (const { nullable: _nullable, ...member } of flat.filter((variant) => !isEmptyText(variant))) {
     const same = member.enum && variants.find((variant) => variant.enum && variant.type === member.type);
-    if (same) same.enum = [...new Set([...(same.enum ?? []), ...(member.enum ?? [])])];
-    else variants.push(member);
+    if (same) same.enum?.push(...(member.enum ?? []));
+    else variants.push(member.enum ? { ...member, enum: [...member.enum] } : member);
   }
+  for (const variant of variants) if (variant.enum) variant.enum = [...new Set(variant.enum)];
 
   // A client may pass a number where text is meant, and the SDK sends it as text.
   const takesText = variants.some(({ type, enum: values }) => type === 'string' && !values);

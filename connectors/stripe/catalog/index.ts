@@ -1,0 +1,12 @@
+import type { Area } from '../shared/area.js';
+import { couponLapses, coupons } from './coupons.js';
+import { plans } from './plans.js';
+import { prices } from './prices.js';
+import { products } from './products.js';
+import { promotionCodeLapses, promotionCodes } from './promotion-codes.js';
+import { taxRates } from './tax-rates.js';
+
+export const catalog: Area = {
+  handlers: [products, prices, plans, coupons, promotionCodes, taxRates],
+  timers: { couponLapses, promotionCodeLapses },
+};

@@ -1,0 +1,163 @@
+import type { Context, Handlers, PostPricesBody, Price } from '../../../generated/stripe/index.js';
+import { bothSpellings, checkCurrency, sumOfProducts } from '../shared/money.js';
+import { atLeast, exclusive, idOf, invalid, required } from '../shared/params.js';
+import { createProduct } from './products.js';
+
+type Tiers = NonNullable<Price['tiers']>;
+type CurrencyOptions = NonNullable<Price['currency_options']>;
+
+/** A billing period is at most three years. */
+const MOST_INTERVALS = { day: 1095, week: 156, month: 36, year: 3 };
+
+export function createPrice(context: Context, body: PostPricesBody, id?: string): Price {
+  const { product, product_data, unit_amount, unit_amount_decimal, tiers, currency_options, ...others } = body;
+  const { transfer_lookup_key, custom_unit_amount, ...params } = others;
+  const { prices, products } = context.records;
+  const currency = checkCurrency(context, params.currency);
+  exclusive(context, { product, product_data });
+  checkAmount(context, body);
+  checkRecurring(context, params.recurring);
+  atLeast(context, params.transform_quantity?.divide_by, 1, 'transform_quantity[divide_by]');
+  if (params.lookup_key) claimLookupKey(context, params.lookup_key, transfer_lookup_key);
+
+  const [whole, decimal] = bothSpellings(context, unit_amount, unit_amount_decimal, 'unit_amount_decimal');
+  const { enabled, ...bounds } = custom_unit_amount ?? {};
+  return prices.create({
+    ...prices.merge(prices.build({ id }), { ...params, currency }),
+    product: product_data
+      ? createProduct(context, product_data).id
+      : products.require(required(context, product, 'product'), 'product').id,
+    type: params.recurring ? 'recurring' : 'one_time',
+    unit_amount: whole,
+    unit_amount_decimal: decimal,
+    custom_unit_amount: enabled ? bounds : null,
+    tiers: tiers && tiersOf(context, tiers),
+    currency_options: currency_options && currencyOptionsOf(context, currency_options),
+  });
+}
+
+/** A price that a request describes in place (`price_data`). Stripe makes those archived, so that lists leave them out. */
+export function createInlinePrice(context: Context, data: PostPricesBody): Price {
+  return createPrice(context, { ...data, active: false });
+}
+
+function checkAmount(context: Context, body: PostPricesBody): void {
+  const { billing_scheme, unit_amount, unit_amount_decimal, custom_unit_amount, tiers, tiers_mode } = body;
+  exclusive(context, { unit_amount, unit_amount_decimal, custom_unit_amount, tiers });
+  atLeast(context, Number(unit_amount ?? unit_amount_decimal ?? 0) || 0, 0, 'unit_amount');
+  if (billing_scheme === 'tiered') {
+    required(context, tiers, 'tiers');
+    required(context, tiers_mode, 'tiers_mode');
+    exclusive(context, { tiers, transform_quantity: body.transform_quantity });
+    if (!body.recurring) throw invalid(context, 'Only a recurring price can be tiered.', 'billing_scheme');
+  } else if (tiers || tiers_mode) {
+    throw invalid(context, 'Tiers need billing_scheme=tiered.', 'tiers');
+  } else {
+    required(context, unit_amount ?? unit_amount_decimal ?? custom_unit_amount, 'unit_amount');
+  }
+}
+
+function checkRecurring(context: Context, recurring: PostPricesBody['recurring']): void {
+  if (!recurring) return;
+  const { interval, interval_count = 1 } = recurring;
+  atLeast(context, interval_count, 1, 'recurring[interval_count]');
+  if (interval_count > MOST_INTERVALS[interval]) {
+    throw invalid(context, 'The billing period cannot be longer than three years.', 'recurring[interval_count]');
+  }
+}
+
+function claimLookupKey(context: Context, key: string, transfer: boolean | undefined, claimant?: string): void {
+  const holder = context.records.prices.list({ lookup_key: key }).find(({ id }) => id !== claimant);
+  if (!holder) return;
+  if (!transfer) throw invalid(context, `A price (\`${holder.id}\`) already uses that lookup key.`, 'lookup_key');
+  context.records.prices.update(holder.id, { lookup_key: null });
+}
+
+function tiersOf(context: Context, given: NonNullable<PostPricesBody['tiers']>): Tiers {
+  let floor = 0;
+  return given.map((tier, index) => {
+    const at = `tiers[${index}]`;
+    if ((tier.up_to === 'inf') !== (index === given.length - 1) || (tier.up_to !== 'inf' && tier.up_to <= floor)) {
+      throw invalid(context, 'Tiers must rise by up_to, and the last must be up_to=inf.', `${at}[up_to]`);
+    }
+    floor = Number(tier.up_to);
+    const [unit_amount, unit_amount_decimal] = bothSpellings(context, tier.unit_amount, tier.unit_amount_decimal, at);
+    const [flat_amount, flat_amount_decimal] = bothSpellings(context, tier.flat_amount, tier.flat_amount_decimal, at);
+    required(context, unit_amount_decimal ?? flat_amount_decimal ?? undefined, `${at}[unit_amount]`);
+    return {
+      flat_amount,
+      flat_amount_decimal,
+      unit_amount,
+      unit_amount_decimal,
+      up_to: tier.up_to === 'inf' ? null : tier.up_to,
+    };
+  });
+}
+
+function currencyOptionsOf(context: Context, given: NonNullable<PostPricesBody['currency_options']>): CurrencyOptions {
+  const options = Object.entries(given).map(([currency, option]): [string, CurrencyOptions[string]] => {
+    const param = `currency_options[${currency}]`;
+    const [unit_amount, unit_amount_decimal] = bothSpellings(
+      context,
+      option.unit_amount,
+      option.unit_amount_decimal,
+      param,
+    );
+    const tiers = option.tiers && { tiers: tiersOf(context, option.tiers) };
+    const tax_behavior = option.tax_behavior ?? 'unspecified';
+    return [
+      checkCurrency(context, currency, param),
+      { custom_unit_amount: null, tax_behavior, unit_amount, unit_amount_decimal, ...tiers },
+    ];
+  });
+  return Object.fromEntries(options);
+}
+
+export function offersCurrency(price: Price, currency: string): boolean {
+  return price.currency === currency || Object.hasOwn(price.currency_options ?? {}, currency);
+}
+
+/** What `quantity` units of a price cost, in a currency that it offers. */
+export function amountFor(price: Price, quantity: number, currency = price.currency): number {
+  const { tiers, unit_amount_decimal } = (currency !== price.currency && price.currency_options?.[currency]) || price;
+  if (!tiers) {
+    const { divide_by = 1, round = 'up' } = price.transform_quantity ?? {};
+    const units = round === 'up' ? Math.ceil(quantity / divide_by) : Math.floor(quantity / divide_by);
+    return sumOfProducts([[unit_amount_decimal ?? String(price.unit_amount ?? 0), units]]);
+  }
+
+  // The first tier's flat amount is due even for no units.
+  const reached = tiers.slice(0, tiers.findIndex(({ up_to }) => up_to === null || quantity <= up_to) + 1);
+  const billed = price.tiers_mode === 'volume' ? reached.slice(-1) : reached;
+  return sumOfProducts(
+    billed.flatMap((tier, index) => [
+      [tier.flat_amount_decimal ?? '0', 1] as const,
+      [
+        tier.unit_amount_decimal ?? '0',
+        Math.min(quantity, tier.up_to ?? quantity) - (billed[index - 1]?.up_to ?? 0),
+      ] as const,
+    ]),
+  );
+}
+
+export const prices: Handlers = {
+  PostPrices: (call) => createPrice(call, call.body),
+
+  PostPricesPrice: (call) => {
+    const { transfer_lookup_key, currency_options, ...params } = call.body;
+    const { prices, products } = call.records;
+    const price = prices.require(call.path.price);
+    if (params.active === false && products.get(idOf(price.product))?.default_price === price.id) {
+      throw invalid(call, 'This price cannot be archived because it is the default price of its product.', 'active');
+    }
+    if (params.tax_behavior && ![params.tax_behavior, 'unspecified', null].includes(price.tax_behavior)) {
+      throw invalid(call, 'The tax behavior of a price cannot change once it is set.', 'tax_behavior');
+    }
+    if (params.lookup_key) claimLookupKey(call, params.lookup_key, transfer_lookup_key, price.id);
+    const options =
+      currency_options === ''
+        ? {}
+        : currency_options && { ...price.currency_options, ...currencyOptionsOf(call, currency_options) };
+    return prices.update(price.id, { ...prices.merge(price, params), currency_options: options });
+  },
+};

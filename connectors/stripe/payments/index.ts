@@ -1,0 +1,3 @@
+import type { Area } from '../shared/area.js';
+
+export const payments: Area = { handlers: [] };

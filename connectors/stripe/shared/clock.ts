@@ -1,0 +1,13 @@
+import type { Context } from '../../../generated/stripe/index.js';
+import { idOf } from './params.js';
+
+export const HOUR = 3600;
+export const DAY = 24 * HOUR;
+
+/** Puts the rest of the request on a test clock, if there is one. Returns the clock's id. */
+export function enterTestClock(context: Context, clock: string | { id: string } | null | undefined): string | null {
+  const id = idOf(clock);
+  const frozenAt = id === null ? undefined : context.records.test_clocks.get(id)?.frozen_time;
+  if (id !== null && frozenAt !== undefined) context.enterTimeline(id, frozenAt);
+  return id;
+}

@@ -1,0 +1,108 @@
+// Amounts are whole numbers of a currency's smallest unit. Fractions exist only inside these functions, as bigints.
+import type { Context } from '../../../generated/stripe/index.js';
+import { invalid } from './params.js';
+
+const ZERO_DECIMAL = new Set('bif clp djf gnf jpy kmf krw mga pyg rwf ugx vnd vuv xaf xof xpf'.split(' '));
+const THREE_DECIMAL = new Set('bhd jod kwd omr tnd'.split(' '));
+
+/** Stripe's decimal strings and percentages have at most twelve places. */
+const PLACES = 12;
+const SCALE = 10n ** BigInt(PLACES);
+const DECIMAL = /^(-?\d{1,15})(?:\.(\d{0,12}))?$/;
+
+let currencies: Set<string> | undefined;
+
+/** The currency in lower case, as Stripe stores it. */
+export function checkCurrency(context: Context, currency: string, param = 'currency'): string {
+  const code = currency.toLowerCase();
+  if (code === 'usd') return code;
+  currencies ??= new Set(Intl.supportedValuesOf('currency').map((known) => known.toLowerCase()));
+  if (currencies.has(code)) return code;
+  throw invalid(context, `Invalid currency: ${code}.`, param);
+}
+
+export function decimalsOf(currency: string): number {
+  return ZERO_DECIMAL.has(currency) ? 0 : THREE_DECIMAL.has(currency) ? 3 : 2;
+}
+
+const formats = new Map<string, Intl.NumberFormat>();
+
+/** Such as "$10.50" or "¥500". */
+export function formatMoney(amount: number, currency: string): string {
+  const digits = decimalsOf(currency);
+  const options = {
+    style: 'currency',
+    currency,
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  } as const;
+  const format = formats.get(currency) ?? new Intl.NumberFormat('en-US', options);
+  formats.set(currency, format);
+  return format.format(amount / 10 ** digits);
+}
+
+/** Rounds to the nearest whole number, and a half away from zero. */
+function divide(numerator: bigint, denominator: bigint): number {
+  const sign = numerator < 0n !== denominator < 0n ? -1n : 1n;
+  const [top, bottom] = [numerator < 0n ? -numerator : numerator, denominator < 0n ? -denominator : denominator];
+  return Number(sign * ((2n * top + bottom) / (2n * bottom)));
+}
+
+function scaled(decimal: string | number): bigint {
+  const text = typeof decimal === 'number' ? decimal.toFixed(8) : decimal;
+  const [whole = '0', fraction = ''] = text.split('.');
+  return BigInt(whole + fraction.padEnd(PLACES, '0'));
+}
+
+/** `amount × part / whole`, rounded. */
+export function share(amount: number, part: number, whole: number): number {
+  return whole === 0 ? 0 : divide(BigInt(amount) * BigInt(part), BigInt(whole));
+}
+
+export function percentOf(amount: number, percent: number): number {
+  return divide(BigInt(amount) * scaled(percent), 100n * SCALE);
+}
+
+/** The tax inside an amount that already includes it, where all the included rates add up to `includedPercent`. */
+export function includedTax(amount: number, percent: number, includedPercent = percent): number {
+  return divide(BigInt(amount) * scaled(percent), 100n * SCALE + scaled(includedPercent));
+}
+
+/** The sum of decimal unit amounts times their quantities, rounded once. */
+export function sumOfProducts(terms: readonly (readonly [unitAmount: string, quantity: number])[]): number {
+  return divide(
+    terms.reduce((total, [unit, quantity]) => total + scaled(unit) * BigInt(quantity), 0n),
+    SCALE,
+  );
+}
+
+export function sum(amounts: readonly number[]): number {
+  return amounts.reduce((total, amount) => total + amount, 0);
+}
+
+/** Splits `amount` in proportion to `weights`, so that the parts add up to it exactly. */
+export function allocate(amount: number, weights: readonly number[]): number[] {
+  const total = sum(weights);
+  let weightSoFar = 0;
+  let given = 0;
+  return weights.map((weight) => {
+    weightSoFar += weight;
+    const part = share(amount, weightSoFar, total) - given;
+    given += part;
+    return part;
+  });
+}
+
+/** An amount in both of Stripe's spellings, from whichever was given. The integer is null when it has a fraction. */
+export function bothSpellings(
+  context: Context,
+  whole: number | undefined,
+  decimal: string | undefined,
+  param: string,
+): [whole: number | null, decimal: string | null] {
+  if (decimal === undefined) return whole === undefined ? [null, null] : [whole, String(whole)];
+  const [, integer, fraction = ''] = DECIMAL.exec(decimal) ?? [];
+  if (integer === undefined)
+    throw invalid(context, `Invalid decimal: ${decimal}; it may have ${PLACES} decimal places.`, param);
+  return [/[1-9]/.test(fraction) ? null : Number(integer), decimal];
+}

@@ -1,0 +1,39 @@
+import type { Context } from '../../../generated/stripe/index.js';
+
+/** Stripe's plain 400, which has no code. Throw it. */
+export function invalid(context: Context, message: string, param?: string): unknown {
+  return context.error('invalid_request', { message, param });
+}
+
+export function required<T>(context: Context, value: T | '' | undefined, param: string): T {
+  if (value === undefined || value === '') throw context.refuse('missing_parameter', { param });
+  return value;
+}
+
+/** Refuses a request that gives more than one of these parameters. */
+export function exclusive(context: Context, params: Record<string, unknown>): void {
+  const given = Object.keys(params).filter((name) => params[name] !== undefined && params[name] !== '');
+  if (given.length < 2) return;
+  const message = `You may only specify one of these parameters: ${given.join(', ')}.`;
+  throw context.error('parameters_exclusive', { message, param: given[0] });
+}
+
+export function atLeast(context: Context, value: number | undefined, least: number, param: string): void {
+  if (value === undefined || value >= least) return;
+  const message = `This value must be greater than or equal to ${least}.`;
+  throw context.error('parameter_invalid_integer', { message, param });
+}
+
+/** Notes in the journal each of these parameters that was given, since no rule acts on it. */
+export function ignore(context: Context, params: object): void {
+  for (const [name, value] of Object.entries(params)) {
+    if (value !== undefined && name !== 'expand') context.note(`The parameter ${name} had no effect.`);
+  }
+}
+
+/** The id in a field that a response may expand. Stored records mostly hold just the id. */
+export function idOf(field: string | { id: string }): string;
+export function idOf(field: string | { id: string } | null | undefined): string | null;
+export function idOf(field: string | { id: string } | null | undefined): string | null {
+  return typeof field === 'object' && field !== null ? field.id : (field ?? null);
+}

@@ -1,0 +1,80 @@
+// What a connector can do besides handling operations. All of it is optional.
+import type { Api, Context, Handler, Handlers } from './connector.js';
+import type { Operation } from './definition.js';
+import type { Change } from './world/changes.js';
+
+export interface Hooks<A extends Api> {
+  /** Runs after authentication. It may throw an error, and returns the tenant that the request acts for. */
+  readonly gate?: (context: Context<A>, request: Entrance) => string | undefined;
+  /** The resources that all tenants see alike. Of the others, each tenant has its own. */
+  readonly shared?: readonly (keyof A['records'] & string)[];
+  /** What `schedule` can run, by name. */
+  readonly timers?: Timers<A>;
+  /** Hears, inside the transaction, what each request or timer changed. It does not hear of its own writes. */
+  readonly onChange?: (context: Context<A>, changes: readonly Change[]) => void;
+  /** Fields that are worked out when a request expands them, by component and field. */
+  readonly views?: Views<A>;
+  readonly versions?: Versions<A>;
+  /** Pages for a browser, by "METHOD /path/{parameter}". They take no credential, and a string is sent as HTML. */
+  readonly pages?: Readonly<Record<string, Handler<A>>>;
+  readonly webhooks?: Webhooks<A>;
+}
+
+export interface Entrance {
+  readonly key?: string;
+  /** What the world allows this key, if it lists that. */
+  readonly scopes?: readonly string[];
+  readonly operation: Operation;
+  readonly headers: Readonly<Record<string, string | undefined>>;
+}
+
+// A parameter of type `never` lets each function declare the type that it takes.
+export type Timers<A extends Api> = Readonly<Record<string, (context: Context<A>, payload: never) => void>>;
+export type View<A extends Api> = (value: never, context: Context<A>) => unknown;
+export type Views<A extends Api> = Readonly<Record<string, Readonly<Record<string, View<A>>>>>;
+
+/** Versions are compared as text, so they must sort by date. */
+export interface Versions<A extends Api> {
+  /** The header in which a client names its version. Without it, the newest is served. */
+  readonly header: string;
+  /** A regular expression for a well-formed version. */
+  readonly pattern: string;
+  /** The changes reach back to this version. An older client gets the same shapes, and a warning. */
+  readonly oldest: string;
+  /** Clients before this version get an empty value for each `retired` field that no change fills. */
+  readonly retiredIn?: string;
+  /** Oldest first. */
+  readonly changes: readonly VersionChange<A>[];
+}
+
+/** What one version broke, and how to undo that for the clients before it. */
+export interface VersionChange<A extends Api> {
+  readonly version: string;
+  /** What this version and later ones refuse: whole operations, or their parameters (`items.price` looks in lists). */
+  readonly removes?: { readonly [Id in keyof A['operations']]?: true | readonly string[] };
+  /** Handlers that wrap the rules for older clients, and pass the request on in this version's form. */
+  readonly lift?: Handlers<A>;
+  /** By component, turns a value of this version into one of the version before, wherever it stands in an answer. */
+  readonly lower?: Readonly<Record<string, View<A>>>;
+}
+
+export interface Webhooks<A extends Api> {
+  /** The request to send for a payload of `deliver`, or undefined to send none. */
+  prepare(context: Context<A>, payload: never): Webhook | undefined;
+  /** Hears how a delivery went, and may schedule another. */
+  settle?(context: Context<A>, payload: never, delivered: boolean): void;
+}
+
+export interface Webhook {
+  readonly url: string;
+  readonly body: string;
+  /** Gets the body as it will be sent. Signatures use the real time, since receivers check it against their own. */
+  headers(signing: Signing): Record<string, string>;
+}
+
+export interface Signing {
+  readonly body: string;
+  /** The real time, in seconds since the epoch. */
+  readonly realNow: number;
+  hmacSha256(secret: string, text: string, encoding: 'hex' | 'base64'): string;
+}

@@ -1,0 +1,24 @@
+overlay: 1.0.0
+info: { title: Parameters that Stripe accepts and no longer documents, version: "1" }
+actions:
+  - target: $.paths['/v1/customers'].post.requestBody.content.*.schema.properties
+    description: The older name of `source`.
+    update:
+      card: { type: string }
+  - target: $.paths['/v1/subscriptions','/v1/subscriptions/{subscription_exposed_id}'].post.requestBody.content.*.schema.properties
+    description: The price and quantity of a subscription's only item.
+    update:
+      plan: { type: string }
+      quantity: { type: integer }
+  - target: $.paths['/v1/accounts'].post.requestBody.content.*.schema.properties
+    description: The older form of `capabilities`.
+    update:
+      requested_capabilities: { type: array, items: { type: string } }
+  - target: $.paths['/v1/accounts','/v1/accounts/{account}'].post.requestBody.content.*.schema.properties.individual.properties
+    description: As on a person.
+    update:
+      nationality: { type: string }
+  - target: $.paths['/v1/accounts/{account}'].post.requestBody.content.*.schema.properties
+    description: The older name of `external_account`, as on a create.
+    update:
+      bank_account: { $ref: "#/paths/~1v1~1accounts/post/requestBody/content/application~1x-www-form-urlencoded/schema/properties/bank_account" }

@@ -1,0 +1,88 @@
+version: 1
+
+resources:
+  credit_note_line_items: { id: { prefix: cnli_ } }
+  credit_notes:
+    id: { prefix: cn_ }
+    defaults:
+      currency: usd
+      effective_at: "{{now}}"
+      lines.url: "/v1/credit_notes/{{id}}/lines"
+      pdf: "https://pay.stripe.com/credit_notes/test_{{random:48}}/pdf"
+      type: pre_payment
+  customer_balance_transactions: { id: { prefix: cbtxn_ }, defaults: { type: adjustment } }
+  discounts: { id: { prefix: di_ }, createdAt: start }
+  invoice_items:
+    id: { prefix: ii_ }
+    createdAt: date
+    defaults: { currency: usd, discountable: true, discounts: [], quantity: 1, tax_rates: [] }
+  invoices:
+    id: { prefix: in_ }
+    references: { default_payment_method: { to: [payment_methods] } }
+    defaults:
+      account_country: US
+      auto_advance: false
+      billing_reason: manual
+      collection_method: charge_automatically
+      currency: usd
+      customer_tax_exempt: none
+      customer_tax_ids: []
+      issuer: { type: self }
+      lines.url: "/v1/invoices/{{id}}/lines"
+      subtotal_excluding_tax: 0
+      total_discount_amounts: []
+      total_excluding_tax: 0
+  line_items: { id: { prefix: il_ } }
+  subscription_items: { id: { prefix: si_, length: 14 }, defaults: { quantity: 1, tax_rates: [] } }
+  subscription_schedules: { id: { prefix: sub_sched_ }, defaults: { end_behavior: release } }
+  subscriptions:
+    id: { prefix: sub_ }
+    references: { default_payment_method: { to: [payment_methods] } }
+    defaults:
+      cancellation_details: {}
+      collection_method: charge_automatically
+      currency: usd
+      default_tax_rates: []
+      items.url: "/v1/subscription_items?subscription={{id}}"
+      payment_settings: { save_default_payment_method: "off" }
+      trial_settings: { end_behavior: { missing_payment_method: create_invoice } }
+  test_clocks: { id: { prefix: clock_ } }
+  usage_record_summaries: { id: { prefix: sis_ } }
+  usage_records: { id: { prefix: mbur_ } }
+
+machines:
+  credit_notes:
+    initial: issued
+    transitions:
+      void: { from: [issued], to: [void] }
+  invoices:
+    initial: draft
+    transitions:
+      finalize: { from: [draft], to: [open, paid] }
+      send: { from: [draft, open], to: [open] }
+      pay: { from: [draft, open, uncollectible], to: [paid] }
+      void: { from: [open, uncollectible], to: [void] }
+      mark_uncollectible: { from: [open], to: [uncollectible] }
+      delete: { from: [draft], to: [draft] }
+  subscription_schedules:
+    initial: not_started
+    transitions:
+      cancel: { from: [not_started, active], to: [canceled] }
+      release: { from: [not_started, active], to: [released] }
+  subscriptions:
+    initial: active
+    transitions:
+      cancel: { from: [active, incomplete, past_due, paused, trialing, unpaid], to: [canceled, incomplete_expired] }
+      resume: { from: [paused], to: [active, past_due] }
+  test_clocks:
+    initial: ready
+
+operations:
+  # A canceled subscription stays readable.
+  DELETE /v1/subscriptions/{id}: &cancel-subscription
+    transition: cancel
+  DELETE /v1/customers/{customer}/subscriptions/{id}: *cancel-subscription
+  DELETE /v1/invoices/{invoice}: { kind: delete, transition: delete }
+  POST /v1/invoices/{invoice}/send: { risk: destructive }
+  POST /v1/subscriptions: { risk: destructive }
+  POST /v1/customers/{customer}/subscriptions: { risk: destructive }

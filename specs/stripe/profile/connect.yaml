@@ -1,0 +1,46 @@
+version: 1
+
+resources:
+  accounts:
+    id: { prefix: acct_, length: 16 }
+    defaults:
+      charges_enabled: false
+      country: US
+      default_currency: usd
+      details_submitted: false
+      external_accounts: { url: "/v1/accounts/{{id}}/external_accounts" }
+      payouts_enabled: false
+      type: standard
+  application_fees:
+    id: { prefix: fee_ }
+    defaults: { currency: usd, refunds.url: "/v1/application_fees/{{id}}/refunds" }
+  balance:
+    defaults:
+      available: [{ amount: 0, currency: usd, source_types: { card: 0 } }]
+      pending: [{ amount: 0, currency: usd, source_types: { card: 0 } }]
+  balance_transactions: { id: { prefix: txn_ } }
+  external_accounts: { id: { prefix: ba_ }, variant: bank_account, defaults: { country: US, currency: usd } }
+  fee_refunds: { id: { prefix: fr_ }, defaults: { currency: usd } }
+  payouts:
+    id: { prefix: po_ }
+    defaults: { method: standard, reconciliation_status: not_applicable, source_type: card, type: bank_account }
+  persons: { id: { prefix: person_ } }
+  topups: { id: { prefix: tu_ } }
+  transfer_reversals: { id: { prefix: trr_ }, defaults: { currency: usd } }
+  transfers:
+    id: { prefix: tr_ }
+    defaults: { reversals.url: "/v1/transfers/{{id}}/reversals", source_type: card }
+
+machines:
+  payouts:
+    states: [pending, in_transit, paid, failed, canceled]
+    transitions:
+      cancel: { from: [pending], to: [canceled] }
+      settle: { from: [pending, in_transit], to: [paid, failed], internal: true }
+  topups:
+    transitions:
+      cancel: { from: [pending], to: [canceled] }
+
+operations:
+  # Its `amount` is the refund's, and must not be written to the fee.
+  POST /v1/application_fees/{id}/refund: { kind: touch }
