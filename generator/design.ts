@@ -1,8 +1,8 @@
-import { importModel } from './import/index.js';
+import { type ImportResult, importModel } from './import/index.js';
 import { infer } from './infer/index.js';
-import { type ConnectorOptions, findInputs, isShippedPin } from './inputs.js';
+import { type ConnectorOptions, findInputs, type Inputs, isShippedPin } from './inputs.js';
 import type { Blueprint, Warning } from './model.js';
-import { readProfile } from './profile/index.js';
+import { type Profile, readProfile } from './profile/index.js';
 import { markVerified } from './verified.js';
 
 export type { ConnectorOptions };
@@ -19,14 +19,23 @@ export interface Design {
 
 /** Imports a connector's spec and infers its behaviour. */
 export async function designConnector(name: string, options: ConnectorOptions = {}): Promise<Design> {
-  const { sources, baseDir, overlay, apiVersion, ...files } = await findInputs(name, options);
-  const profile = files.profile === undefined ? undefined : readProfile(files.profile);
+  const inputs = await findInputs(name, options);
+  const profile = inputs.profile === undefined ? undefined : readProfile(inputs.profile);
+  const { sources, baseDir, overlay } = inputs;
   const { progress } = options;
   progress?.(`Importing the spec of ${name}`);
-  const { model, warnings, hashes } = await importModel({ sources, baseDir, overlay, progress });
+  return designFrom(name, await importModel({ sources, baseDir, overlay, progress }), inputs, profile);
+}
 
+/** Infers the behaviour of a spec that is already imported. */
+export function designFrom(
+  name: string,
+  { model, warnings, hashes }: ImportResult,
+  { apiVersion, verified }: Pick<Inputs, 'apiVersion' | 'verified'>,
+  profile?: Profile,
+): Design {
   const inferred = infer(name, { ...model, apiVersion: apiVersion ?? model.apiVersion }, profile);
-  const marked = files.verified === undefined ? undefined : markVerified(inferred, files.verified);
+  const marked = verified === undefined ? undefined : markVerified(inferred, verified);
   return {
     blueprint: marked?.blueprint ?? inferred,
     warnings: [...warnings, ...(marked?.warnings ?? [])],

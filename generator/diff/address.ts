@@ -15,7 +15,10 @@ export function parametersOf(route: string): string[] {
   return [...route.matchAll(PARAMETER)].map(([, name = '']) => name);
 }
 
-/** Names an operation's collection: the shortest start of its path that is a route or precedes an id, less what all routes share. */
+/**
+ * Names an operation's collection: the shortest start of its path that is a route or stands before an id, less the
+ * base that all routes share.
+ */
 export function collectionNamer(routes: readonly string[]): (address: string | undefined) => string {
   const known = new Set(routes.map((route) => route.replace(/\/[^/]*\{.*/s, '')));
   const all = routes.map((route) => route.split('/').slice(1));

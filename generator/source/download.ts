@@ -21,13 +21,33 @@ interface Setback {
   retryAfterMs?: number;
 }
 
+/** What a server said of its content, so that it can be asked later whether that has changed. */
+export interface Validators {
+  etag?: string;
+  lastModified?: string;
+}
+
+export interface Download extends Validators {
+  /** Absent when the content is still the one that the given validators stand for. */
+  bytes?: Buffer;
+}
+
 /** Fetches `address`, which messages call `name`. */
 export async function download(address: string, name: string, options: DownloadOptions = {}): Promise<Buffer> {
+  return (await downloadIfChanged(address, name, {}, options)).bytes ?? Buffer.alloc(0);
+}
+
+export async function downloadIfChanged(
+  address: string,
+  name: string,
+  known: Validators,
+  options: DownloadOptions = {},
+): Promise<Download> {
   const { progress, timeoutMs = 30_000, pauseMs = 250 } = options;
   checkAddress(address, name);
   for (let attempt = 1; ; attempt++) {
-    const result = await tryOnce(address, name, timeoutMs);
-    if (Buffer.isBuffer(result)) return result;
+    const result = await tryOnce(address, name, known, timeoutMs);
+    if (!('problem' in result)) return result;
     if (attempt === ATTEMPTS) {
       const problem = `${result.problem}, after ${ATTEMPTS} attempts`;
       throw new InputError(problem, name, `Check the address and your connection. ${BY_HAND}`);
@@ -45,15 +65,29 @@ function checkAddress(address: string, name: string): void {
   }
 }
 
-async function tryOnce(address: string, name: string, timeoutMs: number): Promise<Buffer | Setback> {
+async function tryOnce(
+  address: string,
+  name: string,
+  known: Validators,
+  timeoutMs: number,
+): Promise<Download | Setback> {
   const controller = new AbortController();
   const silence = setTimeout(() => controller.abort(), timeoutMs);
   let response: Response | undefined;
   try {
-    const accept = 'application/json, application/yaml, */*;q=0.8';
-    response = await fetch(address, { signal: controller.signal, headers: { accept } });
+    const headers = {
+      accept: 'application/json, application/yaml, */*;q=0.8',
+      ...(known.etag && { 'if-none-match': known.etag }),
+      ...(known.lastModified && { 'if-modified-since': known.lastModified }),
+    };
+    response = await fetch(address, { signal: controller.signal, headers });
+    if (response.status === 304 && (known.etag || known.lastModified)) return {};
     if (!response.ok) return refusal(response, name);
-    return notHtml(await readBody(response, name, () => silence.refresh()), name);
+    return {
+      bytes: notHtml(await readBody(response, name, () => silence.refresh()), name),
+      etag: response.headers.get('etag') ?? undefined,
+      lastModified: response.headers.get('last-modified') ?? undefined,
+    };
   } catch (error) {
     if (error instanceof InputError) throw error;
     if (controller.signal.aborted) return { problem: `the server sent nothing for ${timeoutMs / 1000} s` };

@@ -1,0 +1,41 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { temporarySibling } from '../../runtime/files/write-atomic.js';
+import { InputError, messageOf } from '../../runtime/input-error.js';
+import { packageIn } from '../../runtime/installed-connectors.js';
+import { API_FILE } from './api-file.js';
+import type { PackageFiles } from './compile-package.js';
+
+export function writeFiles(folder: string, files: PackageFiles): void {
+  for (const [name, content] of files) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+}
+
+export function checkReplaceable(folder: string): void {
+  if (!existsSync(folder) || (statSync(folder).isDirectory() && readdirSync(folder).length === 0)) return;
+  if (packageIn(folder) && existsSync(join(folder, API_FILE))) return;
+  throw new InputError(
+    'this is in the way, and is not an earlier build',
+    folder,
+    'Name a new or empty folder with --out.',
+  );
+}
+
+/** Builds the new folder beside the old one, so that nobody sees a mix of two builds. */
+export function replaceFolder(folder: string, files: PackageFiles): void {
+  const next = temporarySibling(folder);
+  try {
+    writeFiles(next, files);
+    rmSync(folder, { recursive: true, force: true });
+    renameSync(next, folder);
+  } catch (error) {
+    if (existsSync(next)) rmSync(next, { recursive: true });
+    throw new InputError(
+      `cannot write the package (${messageOf(error)})`,
+      folder,
+      'Check the folder and its free space.',
+    );
+  }
+}

@@ -1,0 +1,49 @@
+// What a regenerated connector must pass. Only a fault that the new spec brings is held against it.
+import { existsSync } from 'node:fs';
+import type { Connector } from '../../runtime/connector.js';
+import { InputError } from '../../runtime/input-error.js';
+import { loadConnector } from '../../runtime/load-connector.js';
+import { counted } from '../diff/markup.js';
+import type { Layout } from '../layout.js';
+import { describeFault, programOf, type TypeFault, typeFaults } from './compile.js';
+import type { Recorded, SyncResult } from './result.js';
+
+const MOST_LISTED = 20;
+
+export function checkTypes(trial: Layout, current: Layout, result: SyncResult): void {
+  const faults = typeFaults(programOf(trial), trial);
+  if (faults.length === 0) return;
+  const keyOf = ({ file, message }: TypeFault): string => `${file}\n${message}`;
+  const old = existsSync(current.generatedDir) ? typeFaults(programOf(current), current).map(keyOf) : [];
+  const fresh = faults.filter((fault) => {
+    const index = old.indexOf(keyOf(fault));
+    if (index >= 0) old.splice(index, 1);
+    return index < 0;
+  });
+  if (fresh.length < faults.length) {
+    result.notes.push(`The hand-written code had ${counted(faults.length - fresh.length, 'type error')} already.`);
+  }
+  if (fresh.length === 0) return;
+  const problem = `the hand-written code does not fit the new types:${listed(fresh.map(describeFault))}`;
+  throw new InputError(problem, undefined, 'Change those lines, then sync again.');
+}
+
+export async function checkReplay(
+  trial: Layout,
+  current: Connector | undefined,
+  recorded: Recorded,
+  result: SyncResult,
+): Promise<void> {
+  const before = current && (await recorded.replay(current));
+  const after = await recorded.replay((await loadConnector(trial.connectorDir)).connector);
+  result.replay = { replayed: after.replayed, before: before?.passed.length, after: after.passed.length };
+  const lost = before?.passed.filter((name) => !after.passed.includes(name)) ?? [];
+  if (lost.length === 0) return;
+  const problem = `${counted(lost.length, 'cassette')} passed before and would now fail:${listed(lost)}`;
+  throw new InputError(problem, undefined, 'Change the rules to fit, or record these again, then sync again.');
+}
+
+function listed(lines: readonly string[]): string {
+  const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
+  return [...lines.slice(0, MOST_LISTED), ...more].map((line) => `\n  ${line}`).join('');
+}
