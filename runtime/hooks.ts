@@ -10,7 +10,7 @@ export interface Hooks<A extends Api> {
   readonly shared?: readonly (keyof A['records'] & string)[];
   /** What `schedule` can run, by name. */
   readonly timers?: Timers<A>;
-  /** Hears, inside the transaction, what each request or timer changed. It does not hear of its own writes. */
+  /** Hears, inside the transaction, what each request or timer changed. Then it hears of its own writes. */
   readonly onChange?: (context: Context<A>, changes: readonly Change[]) => void;
   /** Fields that are worked out when a request expands them, by component and field. */
   readonly views?: Views<A>;

@@ -45,6 +45,8 @@ export interface Parcel {
   readonly payload: Json;
 }
 
+const MOST_ROUNDS = 20;
+
 const COLLECTIONS: ProxyHandler<Session> = {
   get: (session, name) =>
     typeof name === 'string' && own(session.service.definition.resources, name) ? session.collection(name) : undefined,
@@ -150,9 +152,10 @@ export class Session implements Context {
   /** Tells the connector what has been written since it last heard. */
   report(): void {
     const { service, work } = this;
-    if (work.unreported.length === 0) return;
-    const changes = changesOf(coalesce(work.unreported.splice(0)), new Map([[service.name, service]]));
-    if (changes.length > 0) service.connector.onChange?.(this, changes);
-    work.unreported.length = 0;
+    for (let round = 1; work.unreported.length > 0; round++) {
+      if (round > MOST_ROUNDS) throw new Error('onChange keeps changing records in answer to its own changes');
+      const changes = changesOf(coalesce(work.unreported.splice(0)), new Map([[service.name, service]]));
+      if (changes.length > 0) service.connector.onChange?.(this, changes);
+    }
   }
 }

@@ -5,6 +5,7 @@ import { catalog } from './catalog/index.js';
 import { checkout } from './checkout/index.js';
 import { connect } from './connect/index.js';
 import { payments } from './payments/index.js';
+import type { StripeChange } from './shared/area.js';
 
 /** Where two areas handle one operation, the later wraps the earlier. */
 const areas = [catalog, payments, connect, billing, checkout];
@@ -20,6 +21,11 @@ const connector: Connector<Api> = {
   timers: Object.assign({}, ...areas.map((area) => area.timers)),
   pages: Object.assign({}, ...areas.map((area) => area.pages)),
   views,
+  onChange(context, changes) {
+    for (const change of changes) {
+      for (const area of areas) area.onChange?.(context.as(change.tenant), change as StripeChange);
+    }
+  },
   shared: ['accounts', 'persons', 'capabilities', 'external_accounts'],
   properties: () => import('./properties.js'),
 };

@@ -1,5 +1,7 @@
-import type { Connector, Timers, Views } from 'twinsmith/runtime';
-import type { Api, Handlers } from '../../../generated/stripe/index.js';
+import type { Change, Connector, Timers, Views } from 'twinsmith/runtime';
+import type { Api, Context, Handlers, Records } from '../../../generated/stripe/index.js';
+
+export type StripeChange = { [Name in keyof Records]: Change<string, Name, Records[Name]> }[keyof Records];
 
 /** What one folder of rules adds to the connector. */
 export interface Area {
@@ -7,4 +9,6 @@ export interface Area {
   readonly timers?: Timers<Api>;
   readonly views?: Views<Api>;
   readonly pages?: Connector<Api>['pages'];
+  /** Hears of each record that a request or timer changed, before it commits. The context is the record's account. */
+  readonly onChange?: (context: Context, change: StripeChange) => void;
 }
