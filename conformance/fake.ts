@@ -14,9 +14,15 @@ const MAX_DEPTH = 20;
 const SHORT_TEXT = 12;
 const SMALL_NUMBER = 100;
 
+const cleanedInFull = new WeakMap<Schema, object>();
+const cleanedToRequired = new WeakMap<Schema, object>();
+
 /** A value that a client could send for `schema`. It is valid, and means nothing. */
 export function fake(schema: Schema, components: Components, { seed, optionals = 0 }: FakeOptions): unknown {
-  const cleaned = toJsonSchema(clean(schema, components, optionals > 0 ? OPTIONAL_DEPTH : 0, 0));
+  const cache = optionals > 0 ? cleanedInFull : cleanedToRequired;
+  const cleaned = cache.get(schema) ?? toJsonSchema(clean(schema, components, optionals > 0 ? OPTIONAL_DEPTH : 0, 0));
+  cache.set(schema, cleaned);
+  if (optionals === 0 && schema.type === 'object' && schema.properties && !schema.required?.length) return {};
   return generateSync(cleaned as JsonSchema, { seed, optionalsProbability: optionals, maxDepth: 2 * MAX_DEPTH });
 }
 
@@ -40,15 +46,16 @@ function clean(declared: Schema, components: Components, optionalDepth: number, 
   switch (schema.type) {
     case 'object': {
       const { properties, additionalProperties } = schema;
+      const current = Object.keys(properties ?? {}).filter((key) => !properties?.[key]?.retired);
       // A form has no way to spell an empty object.
-      const required =
-        schema.required?.length || depth === 0 ? (schema.required ?? []) : Object.keys(properties ?? {}).slice(0, 1);
+      const required = schema.required?.length || depth === 0 ? (schema.required ?? []) : current.slice(0, 1);
       if (!properties && required.length === 0) {
         const value = child(additionalProperties || { type: 'string' });
         return { type: 'object', properties: { key: value }, required: ['key'], additionalProperties: false };
       }
       const kept = Object.entries(properties ?? {}).filter(
-        ([key, property]) => !property.readOnly && (depth < optionalDepth || required.includes(key)),
+        ([key, property]) =>
+          !property.readOnly && ((depth < optionalDepth && !property.retired) || required.includes(key)),
       );
       return {
         type: 'object',

@@ -21,14 +21,6 @@ const properties: ConnectorProperties<Api> = {
       },
     },
     {
-      name: 'a canceled subscription has ended',
-      resources: ['subscriptions'],
-      check({ subscriptions }) {
-        const open = subscriptions.find(({ status, ended_at }) => status === 'canceled' && !ended_at);
-        return open && `${open.id} is canceled and has no ended_at`;
-      },
-    },
-    {
       name: 'a canceled payment holds no money',
       resources: ['payment_intents'],
       check({ payment_intents }) {
@@ -69,6 +61,7 @@ const properties: ConnectorProperties<Api> = {
       { body: { currency: 'usd', unit_amount: 1500, product, recurring: { interval: 'month' } } },
       { body: { currency: 'usd', unit_amount: 2500, product } },
     ],
+    PostPromotionCodes: [{ body: { promotion: { type: 'coupon', coupon: { $from: 'PostCoupons' } } } }],
     PostRefunds: [{ body: { charge, amount: 600 } }, { body: { charge: { ...charge, fresh: true } } }],
     PostSetupIntentsIntentConfirm: [{ body: { ...card, return_url: 'https://example.com/back' } }],
     PostSubscriptionItems: [

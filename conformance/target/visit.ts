@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import type { Exchange as Recorded } from '../har/index.js';
+import type { Catalog } from '../properties/catalog.js';
+import { Client } from '../properties/client.js';
+import type { Command } from '../properties/commands.js';
+import { type Exchange, isWrite } from '../properties/exchange.js';
+import { Runner } from '../properties/runner.js';
+import { withoutCredential } from '../replay/credentials.js';
+import { RESTRAINT } from './bounds.js';
+import { cleanUp, cleanUpCost, type Leftover } from './clean-up.js';
+import { type Link, Stop } from './link.js';
+import { type Pages, readOwnList } from './own-list.js';
+
+export interface Destination {
+  readonly catalog: Catalog;
+  readonly link: Link;
+  readonly url: string;
+  readonly key: string;
+  readonly signal?: AbortSignal;
+  onLeftover(leftover: Leftover): void;
+}
+
+/** One sequence as the target answered it. */
+export interface Visit {
+  /** Without other people's records, but not yet scrubbed of secrets. */
+  readonly exchanges: readonly Recorded[];
+  /** The resource of each successful write before the clean-up. */
+  readonly written: readonly string[];
+  readonly stop?: Stop;
+}
+
+/** Beyond one delete for each record: one for the record that the next request may create, and a few retries. */
+const SPARE_REQUESTS = 4;
+
+/** Runs one sequence against the target, and cleans up after it however it ends. */
+export async function visit(destination: Destination, commands: readonly Command[]): Promise<Visit> {
+  const { catalog, link, key, signal } = destination;
+  let cleaning = false;
+  const client: Client = new Client(catalog, {
+    key,
+    transport: (request) =>
+      cleaning ? link.send(request) : link.send(request, cleanUpCost(client) + SPARE_REQUESTS, signal),
+  });
+  const pages: Pages = new Map();
+  const runner = new Runner(client, {
+    // The target remembers the keys of earlier runs.
+    keyPrefix: randomUUID(),
+    restraint: RESTRAINT,
+    list: (plan, size) => readOwnList(client, pages, plan, size),
+  });
+
+  let stop: Stop | undefined;
+  let written: string[] = [];
+  try {
+    await runner.run(commands);
+  } catch (thrown) {
+    if (!(thrown instanceof Stop)) throw thrown;
+    stop = thrown;
+  } finally {
+    const writes = client.exchanges.filter(({ ok, endpoint, repeats }) => ok && isWrite(endpoint) && !repeats);
+    written = writes.map(({ endpoint }) => endpoint.behaviour.resource);
+    cleaning = true;
+    for (const leftover of await cleanUp(client)) destination.onLeftover(leftover);
+  }
+  return { stop, written, exchanges: client.exchanges.flatMap((exchange) => recorded(destination, pages, exchange)) };
+}
+
+function recorded({ catalog, url }: Destination, pages: Pages, exchange: Exchange): Recorded[] {
+  const { endpoint, ok, response } = exchange;
+  const isPage = ok && endpoint.behaviour.kind === 'list';
+  if (isPage && !pages.has(exchange)) return [];
+  const { request } = withoutCredential(catalog.definition, exchange.request);
+  return [
+    {
+      time: (Date.parse(response.headers.date ?? '') || Date.now()) / 1000,
+      request: { ...request, url: new URL(url).origin + request.url },
+      response: isPage ? { ...response, body: JSON.stringify(pages.get(exchange)) } : response,
+      altered: isPage || undefined,
+    },
+  ];
+}
