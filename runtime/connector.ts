@@ -54,6 +54,8 @@ export interface Collection<T, M = { state: string; verb: string }> {
   /** Moves a record through its machine, or refuses the request. `fields` may pick among the verb's end states. */
   transition(id: string | number, verb: Part<M, 'verb'>, fields?: Partial<T>): T;
   delete(id: string | number): void;
+  /** A deleted record, as it last was. */
+  deleted(id: string | number): T | undefined;
 }
 
 /** State that the vendor keeps but never shows. It forks and saves with the world, and appears in no diff. */
@@ -76,6 +78,8 @@ export interface Context<A extends Api = UntypedApi> {
   readonly records: { readonly [Name in keyof A['records']]: Collection<A['records'][Name], MachineOf<A, Name>> };
   /** The world's time, or that of the timeline which was entered, in seconds since the epoch. */
   readonly now: number;
+  /** The world's time, whatever the timeline. */
+  readonly worldNow: number;
   /** Whose records these are, as the connector's `gate` decided. Absent for the main account. */
   readonly tenant: string | undefined;
   /** The API version that the client speaks. Outside a request, the newest. */

@@ -71,7 +71,11 @@ export class Session implements Context {
   }
 
   get now(): number {
-    return this.work.timeline?.now ?? this.store.counters.now;
+    return this.work.timeline?.now ?? this.worldNow;
+  }
+
+  get worldNow(): number {
+    return this.store.counters.now;
   }
 
   get version(): string {

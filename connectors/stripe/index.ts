@@ -4,11 +4,15 @@ import { billing } from './billing/index.js';
 import { catalog } from './catalog/index.js';
 import { checkout } from './checkout/index.js';
 import { connect } from './connect/index.js';
+import { events } from './events/index.js';
+import { webhooks } from './events/webhooks.js';
 import { payments } from './payments/index.js';
+import { searching } from './search/index.js';
 import type { StripeChange } from './shared/area.js';
+import { versions } from './versions/index.js';
 
 /** Where two areas handle one operation, the later wraps the earlier. */
-const areas = [catalog, payments, connect, billing, checkout];
+const areas = [catalog, payments, connect, billing, checkout, searching, events];
 
 const views: Record<string, Record<string, View<Api>>> = {};
 for (const [component, fields] of areas.flatMap((area) => Object.entries(area.views ?? {}))) {
@@ -21,6 +25,8 @@ const connector: Connector<Api> = {
   timers: Object.assign({}, ...areas.map((area) => area.timers)),
   pages: Object.assign({}, ...areas.map((area) => area.pages)),
   views,
+  versions,
+  webhooks,
   onChange(context, changes) {
     for (const change of changes) {
       for (const area of areas) area.onChange?.(context.as(change.tenant), change as StripeChange);

@@ -14,7 +14,8 @@ export type ErrorCode =
   | 'payment_method_unexpected_state' | 'permission_denied' | 'processing_error' | 'rate_limit'
   | 'resource_already_exists' | 'resource_missing' | 'setup_intent_authentication_failure'
   | 'setup_intent_unexpected_state' | 'status_transition_invalid' | 'tax_id_invalid' | 'token_already_used'
-  | 'url_invalid';
+  | 'url_invalid' | 'invalid_canceled_subscription_fields' | 'invoice_payment_intent_requires_action'
+  | 'subscription_payment_intent_requires_action';
 
 export const errors: Errors = {
   envelope: { error: { code: '{{code}}', message: '{{message}}', param: '{{param}}', type: '{{type}}' } },
@@ -100,5 +101,8 @@ export const errors: Errors = {
     tax_id_invalid: {},
     token_already_used: {},
     url_invalid: {},
+    invalid_canceled_subscription_fields: {},
+    invoice_payment_intent_requires_action: { status: 402, type: 'card_error' },
+    subscription_payment_intent_requires_action: { status: 402, type: 'card_error' },
   },
 };

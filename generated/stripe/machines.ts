@@ -32,7 +32,7 @@ export type Machines = {
   invoice_rendering_templates: { state: 'active' | 'archived'; verb: 'archive' };
   invoices: {
     state: 'draft' | 'open' | 'paid' | 'uncollectible' | 'void';
-    verb: 'mark_uncollectible' | 'pay' | 'void' | 'finalize' | 'send' | 'delete';
+    verb: 'mark_uncollectible' | 'pay' | 'void' | 'finalize' | 'delete';
   };
   issuing_authorizations: {
     state: 'closed' | 'expired' | 'pending' | 'reversed';
@@ -79,11 +79,11 @@ export type Machines = {
   };
   subscription_schedules: {
     state: 'active' | 'canceled' | 'completed' | 'not_started' | 'released';
-    verb: 'cancel' | 'release';
+    verb: 'cancel' | 'release' | 'start' | 'complete';
   };
   subscriptions: {
     state: 'active' | 'canceled' | 'incomplete' | 'incomplete_expired' | 'past_due' | 'paused' | 'trialing' | 'unpaid';
-    verb: 'resume' | 'pause' | 'cancel';
+    verb: 'resume' | 'pause' | 'cancel' | 'activate' | 'start_trial' | 'fall_behind';
   };
   tax_registrations: { state: 'active' | 'expired' | 'scheduled'; verb: never };
   tax_settings: { state: 'active' | 'pending'; verb: never };
@@ -94,7 +94,7 @@ export type Machines = {
   terminal_device_asset_versions: { state: 'approved' | 'archived' | 'awaiting_review' | 'rejected'; verb: 'archive' };
   terminal_device_assets: { state: 'active' | 'archived'; verb: 'archive' };
   terminal_readers: { state: 'offline' | 'online'; verb: never };
-  test_clocks: { state: 'advancing' | 'internal_failure' | 'ready'; verb: never };
+  test_clocks: { state: 'advancing' | 'internal_failure' | 'ready'; verb: 'advance' | 'arrive' };
   three_d_secure_authentications: {
     state: 'canceled' | 'error' | 'failed' | 'requires_challenge' | 'requires_submission' | 'succeeded';
     verb: 'cancel';
@@ -250,7 +250,6 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       pay: { from: ['draft', 'open', 'uncollectible'], to: ['paid'] },
       void: { from: ['open', 'uncollectible'], to: ['void'] },
       finalize: { from: ['draft'], to: ['open', 'paid'] },
-      send: { from: ['draft', 'open'], to: ['open'] },
       delete: { from: ['draft'], to: ['draft'] },
     },
   },
@@ -427,6 +426,8 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     transitions: {
       cancel: { from: ['not_started', 'active'], to: ['canceled'] },
       release: { from: ['not_started', 'active'], to: ['released'] },
+      start: { from: ['not_started'], to: ['active'] },
+      complete: { from: ['active'], to: ['completed'] },
     },
   },
   subscriptions: {
@@ -435,11 +436,14 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     initial: 'active',
     transitions: {
       resume: { from: ['paused'], to: ['active', 'past_due'] },
-      pause: { from: ['active', 'incomplete', 'incomplete_expired', 'past_due', 'trialing', 'unpaid'], to: ['paused'] },
+      pause: { from: ['active', 'past_due', 'trialing', 'unpaid'], to: ['paused'] },
       cancel: {
         from: ['active', 'incomplete', 'past_due', 'paused', 'trialing', 'unpaid'],
         to: ['canceled', 'incomplete_expired'],
       },
+      activate: { from: ['incomplete', 'past_due', 'trialing', 'unpaid'], to: ['active', 'trialing'] },
+      start_trial: { from: ['active', 'past_due', 'paused', 'trialing', 'unpaid'], to: ['trialing'] },
+      fall_behind: { from: ['active', 'trialing'], to: ['past_due'] },
     },
   },
   tax_registrations: {
@@ -475,7 +479,7 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     field: 'status',
     states: ['advancing', 'internal_failure', 'ready'],
     initial: 'ready',
-    transitions: {},
+    transitions: { advance: { from: ['ready'], to: ['advancing'] }, arrive: { from: ['advancing'], to: ['ready'] } },
   },
   three_d_secure_authentications: {
     field: 'status',

@@ -1826,7 +1826,7 @@ export const operations: Record<string, Operation> = {
         hasMore: ['has_more'],
         self: ['url'],
       },
-      filters: { created: { field: 'created' }, type: { field: 'type' }, types: { field: 'type' } },
+      filters: { created: { field: 'created' } },
     },
   },
   GetEventsId: {
@@ -2245,7 +2245,7 @@ export const operations: Record<string, Operation> = {
         customer_account: { field: 'customer_account' },
         due_date: { field: 'due_date' },
         status: { field: 'status' },
-        subscription: { field: 'subscription' },
+        subscription: { field: 'parent.subscription_details.subscription' },
       },
     },
   },
@@ -2337,7 +2337,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/invoices/{invoice}/send',
     risk: 'destructive',
     bodyType: 'form',
-    behaviour: { kind: 'action', resource: 'invoices', id: 'invoice', transition: 'send' },
+    behaviour: { kind: 'touch', resource: 'invoices', id: 'invoice' },
   },
   PostInvoicesInvoiceVoid: {
     method: 'POST',
@@ -4774,7 +4774,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/test_helpers/test_clocks/{test_clock}/advance',
     risk: 'write',
     bodyType: 'form',
-    behaviour: { kind: 'touch', resource: 'test_clocks', id: 'test_clock' },
+    behaviour: { kind: 'action', resource: 'test_clocks', id: 'test_clock', transition: 'advance' },
   },
   PostTestHelpersTreasuryInboundTransfersIdFail: {
     method: 'POST',

@@ -402,7 +402,7 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'evt_', length: 24 },
     createdAt: 'created',
     references: { account: { resources: ['accounts'] } },
-    indexes: ['account', 'type'],
+    indexes: ['account'],
   },
   exchange_rates: {
     noun: 'exchange rate',
@@ -546,10 +546,10 @@ export const resources: Record<string, Resource> = {
   invoice_payments: {
     noun: 'invoice payment',
     schema: 'invoice_payment',
-    id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
+    id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'inpay_', length: 24 },
     createdAt: 'created',
     references: { invoice: { resources: ['invoices'], checked: true } },
-    indexes: ['invoice', 'status'],
+    indexes: ['invoice', 'payment.payment_intent', 'status'],
   },
   invoice_rendering_templates: {
     noun: 'invoice rendering template',
@@ -577,7 +577,8 @@ export const resources: Record<string, Resource> = {
     },
     indexes: [
       'charge', 'collection_method', 'customer', 'customer_account', 'default_payment_method', 'default_source',
-      'due_date', 'latest_revision', 'on_behalf_of', 'payment_intent', 'quote', 'status', 'subscription', 'test_clock',
+      'due_date', 'latest_revision', 'on_behalf_of', 'parent.subscription_details.subscription', 'payment_intent',
+      'quote', 'status', 'subscription', 'test_clock',
     ],
   },
   issuing_authorizations: {

@@ -8310,7 +8310,7 @@ export type Invoice = {
     type: 'api_error' | 'card_error' | 'idempotency_error' | 'invalid_request_error';
   } | null;
   latest_revision: string | Invoice | null;
-  lines: { object: 'list'; data: LineItem[]; has_more: boolean; url: string };
+  lines: { object: 'list'; data: LineItem[]; has_more: boolean; url: string; total_count: unknown };
   livemode: boolean;
   metadata: { [key: string]: string } | null;
   next_payment_attempt: number | null;
@@ -14124,7 +14124,7 @@ export type Subscription = {
     footer: string | null;
     issuer: { account?: string | Account; type: 'account' | 'self' };
   };
-  items: { object: 'list'; data: SubscriptionItem[]; has_more: boolean; url: string };
+  items: { object: 'list'; data: SubscriptionItem[]; has_more: boolean; url: string; total_count: unknown };
   latest_invoice: string | Invoice | null;
   livemode: boolean;
   managed_payments: { enabled: boolean } | null;
@@ -14265,6 +14265,8 @@ export type Subscription = {
   current_period_end?: number;
   current_period_start?: number;
   discount?: Discount | null;
+  plan: unknown;
+  quantity: unknown;
 };
 
 export type SubscriptionDetailsData = { metadata?: { [key: string]: string } | null };
@@ -14282,7 +14284,7 @@ export type SubscriptionItem = {
   metadata: { [key: string]: string };
   plan: Plan;
   price: Price;
-  quantity: number;
+  quantity?: number;
   subscription: string;
   tax_rates: TaxRate[] | null;
 };

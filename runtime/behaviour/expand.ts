@@ -22,7 +22,7 @@ export function expansionsOf({ session, route, query, body }: Invocation): Expan
   const tree: Expansions = new Map();
   for (const path of paths.map(String)) {
     const keys = path.split('.');
-    if (keys.length > maxDepth || !leadsToObject(route.schemas.response ?? {}, keys, session.service.components)) {
+    if (keys.length > maxDepth || !isExpandable(route.schemas.response ?? {}, keys, session.service.components)) {
       throw session.refuse('not_expandable', { value: path });
     }
     let node = tree;
@@ -33,6 +33,17 @@ export function expansionsOf({ session, route, query, body }: Invocation): Expan
     }
   }
   return tree;
+}
+
+/** Besides a path to an object, a client may ask for a field that an envelope leaves out, such as a total. */
+function isExpandable(response: Schema, keys: readonly string[], components: Components): boolean {
+  const [key = '', ...rest] = keys;
+  const isExtra =
+    response.$ref === undefined &&
+    rest.length === 0 &&
+    own(response.properties, key) &&
+    !response.required?.includes(key);
+  return Boolean(isExtra) || leadsToObject(response, keys, components);
 }
 
 function leadsToObject(schema: Schema, keys: readonly string[], components: Components): boolean {

@@ -130,6 +130,10 @@ export class Records implements Collection<Fields> {
     this.remove(row);
   }
 
+  deleted(id: Id): Fields | undefined {
+    return this.graves.get(String(id))?.value;
+  }
+
   /** The status field as `verb` leaves it. Refuses the request if the machine forbids that. */
   move(record: Fields, verb: string, fields: Fields = {}): Fields {
     const machine = own(this.session.service.definition.machines, this.name);

@@ -32,10 +32,10 @@ export function idempotencyKey(session: Session, route: Route, input: Input): Id
   const table = session.table<Remembered>('idempotency');
   const fingerprint = JSON.stringify([route.id, input.path, input.query, input.body], sortKeys);
   const remember = ({ status, body, headers }: Reply): void =>
-    table.set(key, { request: fingerprint, at: session.store.counters.now, status, body, headers });
+    table.set(key, { request: fingerprint, at: session.worldNow, status, body, headers });
 
   const earlier = table.get(key);
-  if (!earlier || session.store.counters.now - earlier.at >= (rule.keepSeconds ?? Infinity)) return { remember };
+  if (!earlier || session.worldNow - earlier.at >= (rule.keepSeconds ?? Infinity)) return { remember };
   if (earlier.request !== fingerprint) throw session.refuse('idempotency_conflict', { key });
   const marker = rule.replayHeader ? { [rule.replayHeader.toLowerCase()]: 'true' } : {};
   return { replay: new Reply(earlier.status, earlier.body, { ...earlier.headers, ...marker }), remember };

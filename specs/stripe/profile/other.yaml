@@ -112,6 +112,7 @@ machines:
   webhook_endpoints: { states: [enabled, disabled] }
 
 operations:
+  GET /v1/events: { filters: { type: null, types: null } }
   POST /v1/reviews/{review}/approve: { set: { open: false, closed_reason: approved, reason: approved } }
   POST /v1/issuing/authorizations/{authorization}/decline: { set: { approved: false } }
   POST /v1/test_helpers/issuing/transactions/create_unlinked_refund: { set: { type: refund } }

@@ -1,0 +1,107 @@
+import type { Webhooks } from 'twinsmith/runtime';
+import type { Api, Context, Handlers, WebhookEndpoint } from '../../../generated/stripe/index.js';
+import { HOUR } from '../shared/clock.js';
+import { invalid } from '../shared/params.js';
+
+/** An endpoint that wants an event. A type alias, so that it counts as JSON. */
+type Listener = { endpoint: string; connect: boolean };
+type Delivery = Listener & { event: string; type: string; attempt: number };
+
+/** What an endpoint's record does not show. */
+interface Registration {
+  /** It hears of connected accounts, and not of the platform's own. */
+  connect: boolean;
+  version: string;
+}
+
+/** A sandbox retries three times within a few hours. These are seconds on the world's clock. */
+const RETRY_DELAYS = [HOUR / 6, HOUR, 3 * HOUR];
+const MOST_ENDPOINTS = 16;
+
+const registrations = (context: Context) => context.table<Registration>('webhook-endpoints');
+
+export function listenersFor(context: Context, type: string): Listener[] {
+  const among = (owner: Context, connect: boolean): Listener[] =>
+    owner.records.webhook_endpoints
+      .list()
+      .filter(
+        ({ status, enabled_events }) =>
+          status === 'enabled' && enabled_events.some((wanted) => wanted === '*' || wanted === type),
+      )
+      .filter(({ id }) => (registrations(owner).get(id)?.connect ?? false) === connect)
+      .map(({ id }) => ({ endpoint: id, connect }));
+  return context.tenant === undefined
+    ? among(context, false)
+    : [...among(context, false), ...among(context.as(undefined), true)];
+}
+
+export const webhooks: Webhooks<Api> = {
+  prepare(context, delivery: Delivery) {
+    const owner = delivery.connect ? context.as(undefined) : context;
+    const endpoint = owner.records.webhook_endpoints.get(delivery.endpoint);
+    const event = context.records.events.get(delivery.event);
+    if (!event || endpoint?.status !== 'enabled') return undefined;
+
+    const version = endpoint.api_version ?? registrations(owner).get(endpoint.id)?.version;
+    return {
+      url: endpoint.url,
+      body: JSON.stringify(context.show('event', event, version), null, 2),
+      headers: ({ body, realNow, hmacSha256 }) => ({
+        'content-type': 'application/json; charset=utf-8',
+        'stripe-signature': `t=${realNow},v1=${hmacSha256(endpoint.secret, `${realNow}.${body}`, 'hex')}`,
+      }),
+    };
+  },
+
+  settle(context, delivery: Delivery, delivered) {
+    const { events } = context.records;
+    const delay = RETRY_DELAYS[delivery.attempt - 1];
+    if (delivered)
+      events.update(delivery.event, { pending_webhooks: events.require(delivery.event).pending_webhooks - 1 });
+    else if (delay !== undefined)
+      context.schedule(context.now + delay, 'retryWebhook', { ...delivery, attempt: delivery.attempt + 1 });
+  },
+};
+
+export function retryWebhook(context: Context, delivery: Delivery): void {
+  context.deliver(delivery);
+}
+
+function checkUrl(context: Context, url: string | undefined): void {
+  if (url === undefined || (/^https?:\/\//i.test(url) && URL.canParse(url))) return;
+  throw context.error('url_invalid', { message: 'Invalid URL: an http or https URL is needed.', param: 'url' });
+}
+
+/** The secret is shown once, by the create. Its type has it always, because the record does. */
+function withoutSecret({ secret: _secret, ...endpoint }: WebhookEndpoint): WebhookEndpoint {
+  return endpoint as WebhookEndpoint;
+}
+
+export const webhookEndpoints: Handlers = {
+  PostWebhookEndpoints: (call) => {
+    const { connect = false, ...body } = call.body;
+    checkUrl(call, body.url);
+    if (call.records.webhook_endpoints.list().length >= MOST_ENDPOINTS) {
+      throw invalid(call, `You have reached the maximum of ${MOST_ENDPOINTS} test webhook endpoints.`);
+    }
+    const endpoint = call.next({ body });
+    // Stripe would use the account's default version, which the client that sets up the endpoint stands in for.
+    registrations(call).set(endpoint.id, { connect, version: call.version });
+    return endpoint;
+  },
+
+  PostWebhookEndpointsWebhookEndpoint: (call) => {
+    const { disabled, ...body } = call.body;
+    checkUrl(call, body.url);
+    const { id, status } = call.next({ body });
+    const next = disabled === undefined ? status : disabled ? 'disabled' : 'enabled';
+    return withoutSecret(call.records.webhook_endpoints.update(id, { status: next }));
+  },
+
+  GetWebhookEndpointsWebhookEndpoint: (call) => withoutSecret(call.next()),
+
+  GetWebhookEndpoints: (call) => {
+    const list = call.next();
+    return { ...list, data: list.data.map(withoutSecret) };
+  },
+};

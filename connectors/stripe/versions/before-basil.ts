@@ -1,0 +1,45 @@
+import type { VersionChange } from 'twinsmith/runtime';
+import type { Api, Charge, Context, PaymentIntent } from '../../../generated/stripe/index.js';
+import { pageOf } from '../shared/lists.js';
+
+/** Charges stopped listing their refunds unasked, and intents their charges. */
+export const chargeLists: VersionChange<Api> = {
+  version: '2022-11-15',
+  lower: {
+    charge: (charge: Charge, context: Context) => {
+      const refunds = context.records.refunds.list({ charge: charge.id }).reverse();
+      return {
+        ...charge,
+        refunds: { ...pageOf(context, refunds, `/v1/charges/${charge.id}/refunds`), total_count: refunds.length },
+      };
+    },
+    payment_intent: (intent: PaymentIntent, context: Context) => {
+      const charges = context.records.charges.list({ payment_intent: intent.id }).reverse();
+      const latest = charges.slice(0, 1).map((charge) => context.show('charge', charge));
+      return {
+        ...intent,
+        charges: { ...pageOf(context, latest, `/v1/charges?payment_intent=${intent.id}`), total_count: charges.length },
+      };
+    },
+  },
+};
+
+/** Intents began to use automatic payment methods unless told otherwise. */
+export const paymentMethodDefaults: VersionChange<Api> = {
+  version: '2023-08-16',
+  lift: {
+    PostPaymentIntents: (call) =>
+      call.next(call.body.automatic_payment_methods ? {} : { body: { payment_method_types: ['card'], ...call.body } }),
+    PostSetupIntents: (call) =>
+      call.next(call.body.automatic_payment_methods ? {} : { body: { payment_method_types: ['card'], ...call.body } }),
+  },
+};
+
+/** The default capture method became `automatic_async`. */
+export const asyncCapture: VersionChange<Api> = {
+  version: '2024-04-10',
+  lift: {
+    PostPaymentIntents: (call) =>
+      call.next({ body: { ...call.body, capture_method: call.body.capture_method ?? 'automatic' } }),
+  },
+};
