@@ -37,7 +37,7 @@ export class Registry {
     await askNpm(['pack', release, '--pack-destination', scratch, ...this.flags], this.cwd).catch(this.failed('fetch'));
     const archive = readFileSync(join(scratch, readdirSync(scratch)[0] ?? ''));
     const [file] = await filesInArchive(archive, (path) => path === API_FILE);
-    if (file) return { version, ...parseApiFile(file.bytes, `${release}/${API_FILE}`) };
+    if (file) return { ...parseApiFile(file.bytes, `${release}/${API_FILE}`), version };
     throw new InputError(
       'this name belongs to a package that is not a connector',
       release,

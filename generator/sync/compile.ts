@@ -7,6 +7,9 @@ import type { CompilerOptions, Program } from 'typescript';
 import { ts } from '../emit/typescript.js';
 import { type Layout, shownPath } from '../layout.js';
 
+/** Without an extension, which is `.d.ts` when Twinsmith is built and `.ts` when it runs from source. */
+const RUNTIME_TYPES = fileURLToPath(new URL('../../runtime/index', import.meta.url));
+
 export interface TypeFault {
   /** From the layout's root. */
   file: string;
@@ -27,7 +30,7 @@ export function programOf(layout: Layout, extra: CompilerOptions = { noEmit: tru
     target: ts.ScriptTarget.ES2023,
     module: ts.ModuleKind.ESNext,
     moduleResolution: ts.ModuleResolutionKind.Bundler,
-    paths: { 'twinsmith/runtime': [fileURLToPath(new URL('../../runtime/index.js', import.meta.url))] },
+    paths: { 'twinsmith/runtime': [RUNTIME_TYPES] },
     // Without Node's types, the browser's declare `URL` and the other globals that both have.
     ...(typeRoot === undefined
       ? { lib: ['lib.es2023.d.ts', 'lib.dom.d.ts', 'lib.dom.iterable.d.ts'], types: [] }
