@@ -11,6 +11,8 @@ import { suggest } from '../../runtime/suggest.js';
 export interface Endpoint extends Route {
   readonly behaviour: Behaviour;
   readonly resource: Resource;
+  /** The dotted paths of parameters that only older API versions take. */
+  readonly removed: readonly string[];
 }
 
 /** The operations that sequences are made of, and what the connector says about them. */
@@ -27,7 +29,10 @@ export class Catalog {
       const route = service.route(id);
       const { behaviour } = route.operation;
       const resource = behaviour && own(service.definition.resources, behaviour.resource);
-      return resource && namesOneRecord(behaviour, resource) ? [{ ...route, behaviour, resource }] : [];
+      const removals = (connector.versions?.changes ?? []).flatMap(({ removes }) => own(removes, id) ?? []);
+      const removed = removals.filter((removal) => removal !== true);
+      const usable = resource && namesOneRecord(behaviour, resource) && !removals.includes(true);
+      return usable ? [{ ...route, behaviour, resource, removed }] : [];
     });
     return new Catalog(service, properties, endpoints);
   }

@@ -66,6 +66,7 @@ function storedFields({ components, definition }: Catalog, endpoint: Endpoint): 
   return Object.entries(input.properties ?? {}).filter(([name, schema]) => {
     const stored = schemaAt({ $ref: resource.schema }, [name], components);
     if (!stored || stored.retired || schema.retired || schema.readOnly || name === resource.id?.field) return false;
+    if (endpoint.removed.includes([...(behaviour.input ?? []), name].join('.'))) return false;
     const scalar = variantsOf(schema, components).every(({ type }) => type !== 'object' && type !== 'array');
     return scalar || own(definition.conventions.maps, name) !== undefined;
   });

@@ -12,7 +12,7 @@ type Spoiler = [kind: Fault['kind'], name: string, value: unknown];
 /** The call with exactly one fault in its body, or undefined when its schema leaves room for none. */
 export function spoil(catalog: Catalog, plan: Plan, seed: number): Plan | undefined {
   const { components, definition } = catalog;
-  const { schemas, behaviour } = plan.endpoint;
+  const { schemas, behaviour, removed } = plan.endpoint;
   const { body } = plan.input;
   const at = behaviour.input ?? [];
   const fields = valueAt(body, at);
@@ -22,7 +22,8 @@ export function spoil(catalog: Catalog, plan: Plan, seed: number): Plan | undefi
   // Under a union, another variant might take the spoilt value.
   let schema = resolve(schemas.body, components);
   for (const key of at) schema = resolve(schema.properties?.[key] ?? {}, components);
-  const spoilers = spoilersOf(catalog, schema).filter(([, name]) => name !== definition.conventions.expand?.param);
+  const spared = [definition.conventions.expand?.param, ...removed];
+  const spoilers = spoilersOf(catalog, schema).filter(([, name]) => !spared.includes([...at, name].join('.')));
 
   const kinds = [...new Set(spoilers.map(([kind]) => kind))];
   const ofKind = spoilers.filter(([kind]) => kind === kinds[seed % kinds.length]);

@@ -72,6 +72,9 @@ const properties: ConnectorProperties<Api> = {
     PostWebhookEndpoints: [{ body: { url: 'https://example.com/hooks', enabled_events: ['payout.failed'] } }],
   },
 
+  // Only the answer to a create shows the secret.
+  normalised: { webhook_endpoints: ['secret'] },
+
   // Without a customer, this list holds only the payment methods of Treasury flows.
   selective: ['GetPaymentMethods'],
 };
