@@ -29,7 +29,9 @@ export class Catalog {
       const route = service.route(id);
       const { behaviour } = route.operation;
       const resource = behaviour && own(service.definition.resources, behaviour.resource);
-      const removals = (connector.versions?.changes ?? []).flatMap(({ removes }) => own(removes, id) ?? []);
+      const removals = (connector.versions?.changes ?? []).flatMap<string | true>(
+        ({ removes }) => own(removes, id) ?? [],
+      );
       const removed = removals.filter((removal) => removal !== true);
       const usable = resource && namesOneRecord(behaviour, resource) && !removals.includes(true);
       return usable ? [{ ...route, behaviour, resource, removed }] : [];
