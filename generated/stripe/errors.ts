@@ -15,7 +15,7 @@ export type ErrorCode =
   | 'resource_already_exists' | 'resource_missing' | 'setup_intent_authentication_failure'
   | 'setup_intent_unexpected_state' | 'status_transition_invalid' | 'tax_id_invalid' | 'token_already_used'
   | 'url_invalid' | 'invalid_canceled_subscription_fields' | 'invoice_payment_intent_requires_action'
-  | 'subscription_payment_intent_requires_action';
+  | 'subscription_payment_intent_requires_action' | 'insufficient_capabilities_for_transfer';
 
 export const errors: Errors = {
   envelope: { error: { code: '{{code}}', message: '{{message}}', param: '{{param}}', type: '{{type}}' } },
@@ -104,5 +104,6 @@ export const errors: Errors = {
     invalid_canceled_subscription_fields: {},
     invoice_payment_intent_requires_action: { status: 402, type: 'card_error' },
     subscription_payment_intent_requires_action: { status: 402, type: 'card_error' },
+    insufficient_capabilities_for_transfer: {},
   },
 };

@@ -94,7 +94,7 @@ export const resources: Record<string, Resource> = {
         ],
       },
     },
-    indexes: ['currency', 'exchange_rate', 'source', 'type'],
+    indexes: ['available_on', 'currency', 'exchange_rate', 'source', 'type'],
   },
   billing_alerts: {
     noun: 'billing alert',

@@ -18,7 +18,7 @@ resources:
     defaults:
       available: [{ amount: 0, currency: usd, source_types: { card: 0 } }]
       pending: [{ amount: 0, currency: usd, source_types: { card: 0 } }]
-  balance_transactions: { id: { prefix: txn_ } }
+  balance_transactions: { id: { prefix: txn_ }, indexes: [available_on], defaults: { balance_type: payments } }
   external_accounts: { id: { prefix: ba_ }, variant: bank_account, defaults: { country: US, currency: usd } }
   fee_refunds: { id: { prefix: fr_ }, defaults: { currency: usd } }
   payouts:
@@ -44,3 +44,7 @@ machines:
 operations:
   # Its `amount` is the refund's, and must not be written to the fee.
   POST /v1/application_fees/{id}/refund: { kind: touch }
+
+errors:
+  codes:
+    insufficient_capabilities_for_transfer: {}

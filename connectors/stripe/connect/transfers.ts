@@ -1,0 +1,125 @@
+import type { Charge, Context, Handlers, Transfer } from '../../../generated/stripe/index.js';
+import { checkCurrency, formatMoney, sum } from '../shared/money.js';
+import { atLeast, idOf, ignore, invalid, required } from '../shared/params.js';
+import { applicationFeeLine, collectFee } from './application-fees.js';
+import { convert, type Money, settle } from './exchange.js';
+import { fundsOf, insufficientFunds, post, transactionOf } from './ledger.js';
+import { APPLICATION, booksOf, PLATFORM, publish, tenantAccount } from './platform.js';
+
+const MAX_AMOUNT = 99_999_999_999;
+
+/** Stores a built transfer and moves its money. An application fee comes out of what the destination receives. */
+export function sendTransfer(context: Context, draft: Transfer, applicationFee?: Money): Transfer {
+  const { id, amount, currency, description } = draft;
+  const source = context.records.charges.get(idOf(draft.source_transaction) ?? '');
+  const available_on = (source && transactionOf(context, source)?.available_on) ?? 0;
+  const debit = post(context, { type: 'transfer', source: id, amount: -amount, currency, description, available_on });
+  const payment = receive(booksOf(context, idOf(draft.destination) ?? PLATFORM), draft, available_on, applicationFee);
+  const fields = { balance_transaction: debit.id, destination_payment: payment.id };
+  return publish(context, context.records.transfers.create({ ...draft, ...fields }));
+}
+
+/** A transfer arrives as a charge of the account that receives it. */
+function receive(payee: Context, transfer: Transfer, available_on: number, applicationFee?: Money): Charge {
+  const { amount, currency } = transfer;
+  const id = `py_${payee.random(24)}`;
+  const received = settle(payee, transfer);
+  const fees = applicationFee && [applicationFeeLine(applicationFee, received.currency)];
+  const credit = post(payee, { ...received, type: 'payment', source: id, fees, available_on });
+  const origin = { charge: id, originating_transaction: idOf(transfer.source_transaction) ?? undefined };
+  const fee =
+    applicationFee &&
+    collectFee(payee, { ...applicationFee, ...origin, account: payee.tenant ?? PLATFORM }, available_on);
+
+  const payment = payee.records.charges.create({
+    id,
+    amount,
+    amount_captured: amount,
+    application: payee.tenant === undefined ? null : APPLICATION,
+    application_fee: fee?.id,
+    application_fee_amount: fee && convert(fee, currency).amount,
+    balance_transaction: credit.id,
+    captured: true,
+    currency,
+    paid: true,
+    payment_method_details: { stripe_account: {}, type: 'stripe_account' },
+    source_transfer: transfer.id,
+    status: 'succeeded',
+    transfer_group: transfer.transfer_group,
+  });
+  return publish(payee, payment);
+}
+
+/** The group of a charge and its transfers, which Stripe names when the client has not. */
+export function groupOf(charge: Charge): string {
+  return charge.transfer_group ?? `group_${idOf(charge.payment_intent) ?? charge.id}`;
+}
+
+/** A transfer that a charge funds may go before the money is available, up to what the charge brought in. */
+function fundFromCharge(context: Context, id: string, { amount, currency, transfer_group }: Transfer): string {
+  const param = 'source_transaction';
+  const charge = context.records.charges.require(id, param);
+  const funds = transactionOf(context, charge);
+  if (!funds) throw invalid(context, `The charge ${id} has not been captured, so it cannot fund a transfer.`, param);
+  if (funds.currency !== currency) {
+    const message = `The currency of source_transaction's balance transaction (${funds.currency}) must be the same as the transfer currency (${currency}).`;
+    throw invalid(context, message, param);
+  }
+  const earlier = context.records.transfers.list({ source_transaction: id });
+  if (amount + sum(earlier.map((other) => other.amount - other.amount_reversed)) > funds.amount) {
+    const most = formatMoney(funds.amount, currency);
+    throw invalid(context, `Transfers using this transaction as a source must not exceed ${most}.`, 'amount');
+  }
+  if (transfer_group && charge.transfer_group && transfer_group !== charge.transfer_group) {
+    throw invalid(context, 'The source_transaction already belongs to another transfer_group.', 'transfer_group');
+  }
+  const group = transfer_group ?? groupOf(charge);
+  context.records.charges.update(id, { transfer_group: group });
+  return group;
+}
+
+function checkDestination(context: Context, id: string): void {
+  const param = 'destination';
+  if (id === (context.tenant ?? PLATFORM)) throw invalid(context, 'An account cannot transfer to itself.', param);
+  if (id === PLATFORM) return;
+  const account = context.records.accounts.get(id);
+  if (!account) throw context.refuse('reference_not_found', { noun: param, id, param });
+  if (context.tenant !== undefined) throw invalid(context, 'A connected account can only pay its platform.', param);
+  const { transfers, legacy_payments } = account.capabilities ?? {};
+  if (transfers !== 'active' && legacy_payments !== 'active') {
+    const message = 'The destination account needs the transfers capability to be active.';
+    throw context.error('insufficient_capabilities_for_transfer', { message });
+  }
+}
+
+/** A platform that covers an account's losses may debit it below zero. */
+function checkFunds(context: Context, { amount, currency }: Money): void {
+  if (tenantAccount(context)?.controller?.losses?.payments === 'application') return;
+  if (amount > fundsOf(context, currency).available) throw insufficientFunds(context);
+}
+
+export function checkAmount(context: Context, amount: number): void {
+  atLeast(context, amount, 1, 'amount');
+  if (amount <= MAX_AMOUNT) return;
+  throw context.error('amount_too_large', { message: `Amount must be no more than ${MAX_AMOUNT}.`, param: 'amount' });
+}
+
+export const transfers: Handlers = {
+  PostTransfers: (call) => {
+    const { amount: asked, currency: code, destination, source_transaction, source_type, ...rest } = call.body;
+    const amount = required(call, asked, 'amount');
+    checkAmount(call, amount);
+    const currency = checkCurrency(call, code);
+    checkDestination(call, destination);
+    if (source_type !== 'card') ignore(call, { source_type });
+
+    const { transfers } = call.records;
+    const draft = transfers.merge(transfers.build({ amount, currency, destination }), rest);
+    if (source_transaction) {
+      const transfer_group = fundFromCharge(call, source_transaction, draft);
+      return sendTransfer(call, { ...draft, source_transaction, transfer_group });
+    }
+    checkFunds(call, draft);
+    return sendTransfer(call, draft);
+  },
+};
