@@ -1,6 +1,7 @@
 // The generator as a library, `twinsmith/generator`.
 export { type Change, changesOf, type FilePlan } from './changes.js';
 export { type ConnectorOptions, type Design, designConnector } from './design.js';
+export { diffModels } from './diff/index.js';
 export { type ExplainedOperation, type Explanation, explain } from './explain.js';
 export { type Plan, planConnector, planFiles } from './generate.js';
 export { importModel } from './import/index.js';

@@ -93,6 +93,8 @@ export interface Context<A extends Api = UntypedApi> {
   error(code: A['errorCode'], details?: ErrorDetails): Reply;
   /** One of the runtime's own refusals, with the values for its message. Throw it. */
   refuse(kind: ErrorKind, values?: Fields): Reply;
+  /** Runs a part of the work. If it throws an error of the service, its writes are undone and that error is returned. */
+  attempt(work: () => void): Reply | undefined;
   /** The same transaction, with another tenant's records and private tables. */
   as(tenant: string | undefined): Context<A>;
   /** Runs one of the connector's `timers` at a time, for this tenant. A time that has come means after this request. */

@@ -82,7 +82,12 @@ async function withBase(connector: Connector): Promise<Connector> {
   const entry = NAME.test(name) ? entryOf(join(SHIPPED, name)) : undefined;
   if (!entry) throw notFound(name);
   const base = await importShipped(entry);
-  return { ...base, ...connector, handlers: [...(base.handlers ?? []), ...(connector.handlers ?? [])] };
+  return {
+    ...base,
+    ...connector,
+    extends: undefined,
+    handlers: [...(base.handlers ?? []), ...(connector.handlers ?? [])],
+  };
 }
 
 function checked(value: unknown, where: string): Connector {

@@ -7,7 +7,7 @@ import { type Fields, type Json, own } from './json.js';
 import { LINK_ORIGIN } from './links.js';
 import { type RandomText, randomText } from './random.js';
 import { declaredError, refusal } from './refusal.js';
-import type { Reply } from './reply.js';
+import { Reply } from './reply.js';
 import type { Origin } from './schema/blank.js';
 import type { Service } from './service.js';
 import { privateTable } from './store/private-table.js';
@@ -88,6 +88,20 @@ export class Session implements Context {
 
   as(tenant: string | undefined): Session {
     return tenant === this.tenant ? this : new Session({ ...this.setting, tenant });
+  }
+
+  attempt(work: () => void): Reply | undefined {
+    const { unreported, parcels } = this.work;
+    const [changes, parcelCount] = [[...unreported], parcels.length];
+    try {
+      this.store.transaction(work);
+      return undefined;
+    } catch (thrown) {
+      if (!(thrown instanceof Reply)) throw thrown;
+      unreported.splice(0, unreported.length, ...changes);
+      parcels.length = parcelCount;
+      return thrown;
+    }
   }
 
   collection(name: string): Records {

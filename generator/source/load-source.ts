@@ -26,7 +26,7 @@ export async function loadSource(source: Source, baseDir = '.', progress: Progre
 }
 
 async function loadRemote(from: string, pinned: string | undefined, progress: Progress): Promise<LoadedSource> {
-  const name = withoutSecrets(from);
+  const name = shownSource(from);
   const single = (bytes: Buffer, sha256: string): LoadedSource => ({
     from: name,
     isFolder: false,
@@ -50,7 +50,7 @@ async function fetchRemote(from: string, name: string, progress: Progress): Prom
 }
 
 /** A URL's user name, password and query may be credentials, so messages leave them out. */
-function withoutSecrets(from: string): string {
+export function shownSource(from: string): string {
   return from.replace(/^(https?:\/\/)(?:[^/]*@)?([^?#]*).*$/is, '$1$2');
 }
 

@@ -1,14 +1,16 @@
-import { execFile } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, posix } from 'node:path';
-import { promisify } from 'node:util';
+import { join, posix } from 'node:path';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import { suggest } from '../../runtime/suggest.js';
 import { filesInArchive } from './package-files.js';
+import { askNpm } from './run-npm.js';
 import { SPEC_EXTENSION } from './source.js';
 
-const TIMEOUT_MS = 5 * 60_000;
+const REASONS = new Map([
+  ['E404', 'no such package'],
+  ['ETARGET', 'no such version'],
+]);
 /** Only a registry name with a version or tag: npm would also take a folder or a git URL, and build it. */
 const NPM_SOURCE = /^npm:((?:@\w[\w.-]*\/)?\w[\w.-]*@\w[\w.+-]*)(?<!\.tgz|\.tar|\.tar\.gz)(?:\/(.+))?$/i;
 
@@ -26,7 +28,7 @@ export async function readFromPackage(from: string): Promise<Buffer> {
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(
-      `npm could not fetch ${release} (${reasonOf(error)})`,
+      `npm could not fetch ${release} (${REASONS.get(messageOf(error)) ?? messageOf(error)})`,
       from,
       `Check that "npm view ${release}" works here, or set TWINSMITH_SPECS to a folder that holds the pinned file.`,
     );
@@ -36,31 +38,10 @@ export async function readFromPackage(from: string): Promise<Buffer> {
 }
 
 async function pack(release: string, folder: string): Promise<string> {
-  const [command, ...prefix] = npmCommand();
-  // The last two undo settings that an enclosing npm command passes down through the environment.
-  const flags = ['--ignore-scripts', '--loglevel=error', '--dry-run=false', '--json=false'];
-  await promisify(execFile)(command, [...prefix, 'pack', release, '--pack-destination', folder, ...flags], {
-    timeout: TIMEOUT_MS,
-  });
+  await askNpm(['pack', release, '--pack-destination', folder], '.');
   const [tarball] = readdirSync(folder);
   if (tarball === undefined) throw new Error('it wrote no archive');
   return join(folder, tarball);
-}
-
-/** On Windows `npm` is a batch file, which only a shell can start. */
-function npmCommand(): [string, ...string[]] {
-  if (process.platform !== 'win32') return ['npm'];
-  return [process.execPath, join(dirname(process.execPath), 'node_modules', 'npm', 'bin', 'npm-cli.js')];
-}
-
-function reasonOf(error: unknown): string {
-  const { code, killed, stderr = '' } = error as { code?: unknown; killed?: boolean; stderr?: string };
-  if (killed) return 'it took too long';
-  if (code === 'ENOENT' && messageOf(error).startsWith('spawn')) return 'npm is not on the PATH';
-  const npmCode = /^npm (?:error|ERR!) code (\S+)/m.exec(stderr)?.[1];
-  if (npmCode === 'E404') return 'no such package';
-  if (npmCode === 'ETARGET') return 'no such version';
-  return npmCode ?? (stderr.trim() || messageOf(error)).replace(/\n.*/s, '');
 }
 
 async function extract(archive: Buffer, wanted: string, from: string): Promise<Buffer> {

@@ -20,6 +20,7 @@ export async function askNpm(args: readonly string[], cwd: string): Promise<unkn
     return stdout.trim() === '' ? undefined : JSON.parse(stdout);
   } catch (error) {
     const { killed, stderr = '' } = error as { killed?: boolean; stderr?: string };
+    if (/^spawn .*ENOENT/.test(messageOf(error))) throw new NpmFailure('npm is not on the PATH');
     const code = /^npm (?:error|ERR!) code (\S+)/m.exec(stderr)?.[1];
     throw new NpmFailure(
       killed ? 'it took too long' : (code ?? (stderr.trim() || messageOf(error)).replace(/\n.*/s, '')),

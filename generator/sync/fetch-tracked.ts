@@ -3,7 +3,7 @@ import { unpack } from '../../runtime/files/read-text.js';
 import { InputError } from '../../runtime/input-error.js';
 import { readCached, writeCached } from '../source/cache.js';
 import { downloadIfChanged } from '../source/download.js';
-import { loadSource } from '../source/load-source.js';
+import { loadSource, shownSource } from '../source/load-source.js';
 import { NPM_TRACK, type PinnedSource } from '../source/pin.js';
 import { askNpm, NpmFailure } from '../source/run-npm.js';
 import { type Progress, sha256Of } from '../source/source.js';
@@ -16,11 +16,6 @@ export interface Update {
   sha256: string;
   /** Set for a URL, whose content will move on and so must be kept. */
   bytes?: Buffer;
-}
-
-/** A URL's user name, password and query may be credentials, so reports leave them out. */
-export function shownSource(from: string): string {
-  return from.replace(/^(https?:\/\/)(?:[^/]*@)?([^?#]*).*$/is, '$1$2');
 }
 
 export async function fetchTracked(source: PinnedSource, cwd: string, progress: Progress): Promise<Update | undefined> {

@@ -5,8 +5,9 @@ import { parseDocument } from 'yaml';
 import { decodeText } from '../../runtime/files/read-text.js';
 import { writeAtomic } from '../../runtime/files/write-atomic.js';
 import { componentName, stemOf } from '../import/names.js';
+import { shownSource } from '../source/load-source.js';
 import { readPin } from '../source/pin.js';
-import { shownSource, type Update } from './fetch-tracked.js';
+import type { Update } from './fetch-tracked.js';
 
 const SNAPSHOT = /^pinned\/[0-9a-f]{12}\/[^/\\]+$/;
 

@@ -1,9 +1,9 @@
 // What each tracked URL last answered. It lives in the cache, so that learning a new ETag changes no project.
 import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { writeAtomic } from '../../runtime/files/write-atomic.js';
+import { cacheFolder } from '../source/cache.js';
 import { sha256Of } from '../source/source.js';
 
 const ENTRY = z.object({
@@ -16,9 +16,7 @@ const ENTRY = z.object({
 export type LastAnswer = Omit<z.infer<typeof ENTRY>, 'version'>;
 
 function pathOf(url: string): string {
-  const { TWINSMITH_CACHE, XDG_CACHE_HOME } = process.env;
-  const cache = TWINSMITH_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'twinsmith');
-  return join(cache, 'tracked', `${sha256Of(url)}.json`);
+  return join(cacheFolder(), 'tracked', `${sha256Of(url)}.json`);
 }
 
 /** An entry that is damaged, or of another version, counts as missing. */

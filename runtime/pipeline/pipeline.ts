@@ -72,7 +72,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
 
     const query = parseForm(mark < 0 ? '' : request.url.slice(mark + 1), route.schemas.query?.properties);
     const credential = operation.public ? undefined : authenticate(anonymous, request, query, twin.keys);
-    const entrance = { ...credential, operation, headers: request.headers };
+    const entrance = { key: credential?.key, scopes: credential?.scopes, operation, headers: request.headers };
     const session = anonymous.as(operation.public ? undefined : service.connector.gate?.(anonymous, entrance));
     trace.session = session;
 
@@ -93,7 +93,15 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     }
 
     const outcome = attempt(session, () => {
-      const invocation = { ...input, session, route, origin: twin.origin, url: request.url };
+      const invocation = {
+        path: input.path,
+        query: input.query,
+        body: input.body,
+        session,
+        route,
+        origin: twin.origin,
+        url: request.url,
+      };
       const handlers = overrides ? [...rules, ...overrides] : rules;
       // Encoding is inside the transaction, so that an answer which cannot be sent leaves no write behind.
       const { result, changes } = world.commit(session, () =>

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { type Fields, isFields, own, put } from '../json.js';
+import { deepFreeze, type Fields, isFields, own, put } from '../json.js';
 import { HEX, type RandomText, uuid } from '../random.js';
 import { fill } from '../template.js';
 import { isoTime } from '../time.js';
@@ -77,50 +77,84 @@ export function complete(given: unknown, schema: Schema, origin: Origin, depth =
 }
 
 function completeObject(given: Fields, schema: Schema, origin: Origin, depth: number): Fields {
-  const whole: Fields = {};
-  let unchanged = Object.isFrozen(given);
-  for (const { key, property, present } of fieldsOf(schema, origin.components)) {
-    const value = own(given, key);
-    if (value === undefined && !present) continue;
-    const filled = value === undefined ? blank(property, origin, depth + 1) : complete(value, property, origin, depth);
+  const { template, size, varying } = planOf(schema, origin.components, depth);
+  const whole = { ...template };
+  let unchanged = true;
+  let planned = 0;
+  for (const key of Object.keys(given)) {
+    const value = given[key];
+    if (value === undefined) continue;
+    const property = typeof value === 'object' && value !== null ? own(schema.properties, key) : undefined;
+    const filled = property ? complete(value, property, origin, depth) : value;
     unchanged &&= filled === value;
+    if (Object.hasOwn(template, key)) planned++;
     put(whole, key, filled);
   }
-  if (unchanged) return given;
-  for (const key of Object.keys(given)) {
-    if (!Object.hasOwn(whole, key) && given[key] !== undefined) put(whole, key, given[key]);
+  if (unchanged && planned === size && Object.isFrozen(given)) return given;
+  for (const [key, property] of varying) {
+    if (own(given, key) === undefined) put(whole, key, blank(property, origin, depth + 1));
   }
   return whole;
 }
 
-interface Field {
-  readonly key: string;
-  readonly property: Schema;
-  /** Whether a new record has it without being given it. */
-  readonly present: boolean;
+/** How to make a new object of one schema. */
+interface Plan {
+  /** Each field that it has without being given it. All records share the values that never differ. */
+  readonly template: Fields;
+  readonly size: number;
+  /** The fields that depend on the time, the id or chance. */
+  readonly varying: readonly (readonly [string, Schema])[];
 }
 
-const fieldLists = new WeakMap<Schema, Field[]>();
+const plans = new WeakMap<Schema, Plan>();
 
-function fieldsOf(schema: Schema, components: Components): Field[] {
-  let fields = fieldLists.get(schema);
-  if (!fields) {
-    const { properties = {}, required = [], additionalProperties } = schema;
-    fields = [...new Set([...Object.keys(properties), ...required])].map((key) => {
-      const property = own(properties, key) ?? (additionalProperties || {});
-      const resolved = resolve(property, components);
-      const hasValue = [property, resolved].some((part) => part.initial !== undefined || part.default !== undefined);
-      const isEmptyList = resolved.type === 'array' && !resolved.minItems;
-      const usual = !property.writeOnly && (isEmptyList || allowsNull(property, components));
-      return {
-        key,
-        property,
-        present: !property.retired && !property.includable && (required.includes(key) || hasValue || usual),
-      };
-    });
-    fieldLists.set(schema, fields);
+function planOf(schema: Schema, components: Components, depth: number): Plan {
+  const known = plans.get(schema);
+  if (known) return known;
+
+  const { properties = {}, required = [], additionalProperties } = schema;
+  const entries: [string, unknown][] = [];
+  const varying: [string, Schema][] = [];
+  for (const key of new Set([...Object.keys(properties), ...required])) {
+    const property = own(properties, key) ?? (additionalProperties || {});
+    if (!isInNewRecord(property, required.includes(key), components)) continue;
+    const value = constantBlank(property, components, depth + 1);
+    if (value === undefined) varying.push([key, property]);
+    entries.push([key, value ?? null]);
   }
-  return fields;
+  // Copies of an object that was made in one step share one compact layout. Keys added one by one get a hash table.
+  const plan = { template: { ...Object.fromEntries(entries) }, size: entries.length, varying };
+  plans.set(schema, plan);
+  return plan;
+}
+
+function isInNewRecord(property: Schema, isRequired: boolean, components: Components): boolean {
+  if (property.retired || property.includable) return false;
+  const resolved = resolve(property, components);
+  if (isRequired || [property, resolved].some((part) => part.initial !== undefined || part.default !== undefined))
+    return true;
+  return !property.writeOnly && ((resolved.type === 'array' && !resolved.minItems) || allowsNull(property, components));
+}
+
+/** A field's blank value, or undefined if making it asks anything of the record's origin. */
+function constantBlank(property: Schema, components: Components, depth: number): unknown {
+  let asked = false;
+  const answer = <T>(value: T): T => {
+    asked = true;
+    return value;
+  };
+  const probe: Origin = {
+    components,
+    get now() {
+      return answer(0);
+    },
+    get id() {
+      return answer('');
+    },
+    random: () => answer(''),
+  };
+  const value = blank(property, probe, depth);
+  return asked ? undefined : deepFreeze(value);
 }
 
 /** Fills the placeholders of a profile's value for a field. */

@@ -31,15 +31,28 @@ export function changesOf(rows: readonly RowChange[], services: ReadonlyMap<stri
     const after = row.after?.value as Fields | undefined;
     const rule = own(services.get(service)?.definition.resources, resource)?.id;
     const id = rule ? String(own(after ?? before, rule.field)) : withoutTenant(row.key);
-    const tenant = (row.after ?? row.before)?.tenant;
-    const subject = { service, resource, id, ...(tenant !== undefined && { tenant }) };
+    const fields = before && after && differingFields(before, after);
+    if (fields?.length === 0) continue;
 
-    if (!before) changes.push({ ...subject, kind: 'created', after });
-    else if (!after) changes.push({ ...subject, kind: 'deleted', before });
-    else {
-      const fields = Object.keys({ ...before, ...after }).filter((key) => !isSame(before[key], after[key]));
-      if (fields.length > 0) changes.push({ ...subject, kind: 'updated', before, after, fields });
-    }
+    const change: Writable<Change> = {
+      service,
+      resource,
+      id,
+      kind: fields ? 'updated' : after ? 'created' : 'deleted',
+    };
+    const tenant = (row.after ?? row.before)?.tenant;
+    if (tenant !== undefined) change.tenant = tenant;
+    if (before) change.before = before;
+    if (after) change.after = after;
+    if (fields) change.fields = fields;
+    changes.push(change);
   }
   return changes;
+}
+
+type Writable<T> = { -readonly [K in keyof T]: T[K] };
+
+function differingFields(before: Fields, after: Fields): string[] {
+  const changed = Object.keys(after).filter((key) => !isSame(own(before, key), after[key]));
+  return [...changed, ...Object.keys(before).filter((key) => before[key] !== undefined && !Object.hasOwn(after, key))];
 }

@@ -1,6 +1,6 @@
-// Generating all of Stripe, against openapi-typescript alone on the same spec. Each is a whole process.
+// Generating all of Stripe, against openapi-typescript alone on its OpenAPI source. Each is a whole process.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -18,19 +18,23 @@ export async function benchGenerate() {
   const folder = mkdtempSync(join(tmpdir(), 'twinsmith-bench-'));
   try {
     const spec = join(folder, 'spec.json');
-    writeFileSync(spec, await pinnedSpec());
+    writeFileSync(spec, await pinnedSpec(join(folder, 'cache')));
     writeFileSync(join(folder, 'probe.cjs'), PROBE);
 
     const ours = [];
+    const again = [];
     const peer = [];
     // In turns, so that a busy machine slows both alike.
     for (let round = 0; round < ROUNDS; round++) {
-      ours.push(measure(folder, [join(ROOT, 'dist/cli/gen.js'), 'connector', 'stripe', '--out', `out-${round}`]));
+      const generate = (out) => measure(folder, [join(ROOT, 'dist/cli/gen.js'), 'connector', 'stripe', '--out', out]);
+      rmSync(join(folder, 'cache/models'), { recursive: true, force: true });
+      ours.push(generate(`out-${round}`));
+      again.push(generate(`again-${round}`));
       peer.push(measure(folder, [peerCommand(), spec, '--output', `peer-${round}.ts`]));
     }
-    const row = (label, key, unit) => ({
+    const row = (label, key, unit, samples = ours) => ({
       label,
-      ours: median(ours, key),
+      ours: median(samples, key),
       peer: median(peer, key),
       unit,
       target: TARGET,
@@ -38,19 +42,26 @@ export async function benchGenerate() {
     return [
       row('Generate Stripe, against openapi-typescript: time', 'seconds', 's'),
       row('Generate Stripe, against openapi-typescript: peak memory', 'megabytes', 'MB'),
+      row('Generate it again, with the import cached: time', 'seconds', 's', again),
     ];
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
-/** Also fills the source cache, so that no round pays for a download. */
-async function pinnedSpec() {
+/** The pin's OpenAPI file. It also fills a cache with the sources, so that no round pays for a download. */
+async function pinnedSpec(cache) {
   const { readPin } = await import('../../dist/generator/source/pin.js');
   const { loadSource } = await import('../../dist/generator/source/load-source.js');
   const folder = join(ROOT, 'specs/stripe');
-  const { files } = await loadSource(readPin(join(folder, 'source.yaml')).sources[0], folder);
-  return files[0].bytes;
+  const { cacheFolder } = await import('../../dist/generator/source/cache.js');
+  let spec;
+  for (const source of readPin(join(folder, 'source.yaml')).sources) {
+    const { isPackage, files, sha256 } = await loadSource(source, folder);
+    cpSync(join(cacheFolder(), 'sources', sha256), join(cache, 'sources', sha256));
+    if (!isPackage) spec = files[0].bytes;
+  }
+  return spec;
 }
 
 function peerCommand() {
@@ -62,6 +73,7 @@ function measure(cwd, args) {
   const start = performance.now();
   const { status, stderr, output } = spawnSync(process.execPath, ['--require', './probe.cjs', ...args], {
     cwd,
+    env: { ...process.env, TWINSMITH_CACHE: join(cwd, 'cache') },
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });

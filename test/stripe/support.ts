@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import Stripe from 'stripe';
 import Stripe15 from 'stripe-15';
 import { onTestFinished } from 'vitest';
@@ -18,3 +21,17 @@ export async function stripeWorld(options = {}) {
 }
 
 export const seconds = (iso) => Date.parse(iso) / 1000;
+
+/** A local server that keeps the webhooks it is sent, and answers any other request with an empty page. */
+export async function receiver(status = () => 200) {
+  const received = [];
+  const server = createServer(async (request, response) => {
+    const body = await text(request);
+    const signature = request.headers['stripe-signature'];
+    if (signature) received.push({ body, signature, event: JSON.parse(body) });
+    response.writeHead(status(), { 'content-type': 'text/html' }).end();
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}/hooks`, received };
+}

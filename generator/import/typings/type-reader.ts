@@ -71,10 +71,15 @@ export class TypeReader {
   }
 
   private union(node: ts.UnionTypeNode, scope: Scope): Schema {
-    const members = node.types.filter((member) => member.getText() !== 'undefined' && !this.isBrandedString(member));
+    const kinds = this.compiler.SyntaxKind;
+    const isNull = (member: ts.TypeNode): boolean =>
+      this.compiler.isLiteralTypeNode(member) && member.literal.kind === kinds.NullKeyword;
+    const members = node.types.filter(
+      (member) => member.kind !== kinds.UndefinedKeyword && !this.isBrandedString(member),
+    );
     const base = this.commonBase(members);
     if (base) return this.declared(base, [], scope);
-    const variants = members.filter((member) => member.getText() !== 'null').map((member) => this.type(member, scope));
+    const variants = members.filter((member) => !isNull(member)).map((member) => this.type(member, scope));
     return unionOf(variants, variants.length < members.length);
   }
 
@@ -151,7 +156,8 @@ export class TypeReader {
     const schema: Schema = { type: 'object' };
     for (const member of members) {
       if (compiler.isIndexSignatureDeclaration(member)) schema.additionalProperties = this.type(member.type, scope);
-      if (!compiler.isPropertySignature(member) || !member.type || member.type.getText() === 'void') continue;
+      if (!compiler.isPropertySignature(member) || !member.type || member.type.kind === compiler.SyntaxKind.VoidKeyword)
+        continue;
       const key = compiler.isStringLiteralLike(member.name) ? member.name.text : member.name.getText();
       properties.set(key, this.type(member.type, scope));
       if (!member.questionToken) required.add(key);
