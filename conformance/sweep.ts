@@ -1,7 +1,7 @@
 import type { Connector } from '../runtime/connector.js';
 import type { Behaviour, Definition } from '../runtime/definition.js';
 import { type Fields, isFields, own, valueAt, withValueAt } from '../runtime/json.js';
-import type { Schema } from '../runtime/schema/schema.js';
+import type { Schema, SchemaTable } from '../runtime/schema/schema.js';
 import { type Route, Service } from '../runtime/service.js';
 import { createWorld } from '../runtime/world/create.js';
 import type { World } from '../runtime/world/world.js';
@@ -18,20 +18,26 @@ export interface SweepResult {
   readonly fault?: string;
 }
 
+export interface SweepOptions extends FakeOptions {
+  /** Calls as a client of another version would: only its operations, with its schemas and headers. */
+  client?: { schemas: SchemaTable; headers: Record<string, string> };
+}
+
 /** Calls every operation once with valid input, each in a fork that holds the records which the call names. */
-export async function sweep(connector: Connector, options: FakeOptions): Promise<SweepResult[]> {
+export async function sweep(connector: Connector, { client, ...options }: SweepOptions): Promise<SweepResult[]> {
   const service = Service.of(connector);
   const { definition, name } = service;
-  const oracle = new SchemaOracle(service.components);
+  const components = client?.schemas.components ?? service.components;
+  const oracle = new SchemaOracle(components);
   const empty = await createWorld(name, { services: [connector], port: false });
 
   const results: SweepResult[] = [];
-  for (const [index, id] of Object.keys(definition.operations).entries()) {
-    const route = service.route(id);
+  for (const [index, id] of Object.keys(client?.schemas.operations ?? definition.operations).entries()) {
+    const route = { ...service.route(id), ...(client && { schemas: client.schemas.operations[id] }) };
     const world = (await empty.fork()) as World;
     const make = (schema?: Schema): unknown =>
-      schema && fake(schema, service.components, { ...options, seed: options.seed + index });
-    const input = prepare(world, definition, route, make);
+      schema && fake(schema, components, { ...options, seed: options.seed + index });
+    const input = { ...prepare(world, definition, route, make), headers: client?.headers };
     const { status, body } = world.request(name, buildRequest(definition, route.operation, input, testKey(definition)));
 
     const text = body.toString();

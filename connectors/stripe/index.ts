@@ -6,6 +6,7 @@ import { checkout } from './checkout/index.js';
 import { connect } from './connect/index.js';
 import { events } from './events/index.js';
 import { webhooks } from './events/webhooks.js';
+import { gate } from './gate.js';
 import { payments } from './payments/index.js';
 import { searching } from './search/index.js';
 import type { StripeChange } from './shared/area.js';
@@ -25,6 +26,7 @@ const connector: Connector<Api> = {
   timers: Object.assign({}, ...areas.map((area) => area.timers)),
   pages: Object.assign({}, ...areas.map((area) => area.pages)),
   views,
+  gate,
   versions,
   webhooks,
   onChange(context, changes) {

@@ -146,13 +146,10 @@ describe("Stripe's SDK 15.8 against the spec of its API version", () => {
       50,
     ]);
     expect([...ofKind('operation-added'), ...ofKind('enum-value-removed')]).toEqual([]);
-    expect(new Set(ofKind('type-changed').map(({ detail }) => detail))).toEqual(
-      new Set(['type changed from integer to number']),
-    );
-    expect(ofKind('field-removed').map(({ field }) => field.replace(/^.*card\./, ''))).toEqual([
-      'generated_from',
-      'generated_from',
-    ]);
+    const retyped = ofKind('type-changed').filter(({ detail }) => detail !== 'type changed from integer to number');
+    expect(retyped.map(({ operation, field }) => field ?? operation)).toEqual(['payment_method_options.link', 'GET /v1/quotes/{quote}/pdf']);
+    // The typings lack one field of a card, and the id of an upcoming invoice, which has none.
+    expect(ofKind('field-removed').map(({ field }) => field.replace(/^.*card\./, '')).sort()).toEqual(['generated_from', 'generated_from', 'id']);
     expect(ofKind('parameter-removed')).toHaveLength(15);
   });
 });

@@ -1,6 +1,6 @@
 import type { ts } from 'ts-morph';
 import { put } from '../../../runtime/json.js';
-import type { Schema } from '../../../runtime/schema/schema.js';
+import { resolve, type Schema } from '../../../runtime/schema/schema.js';
 import { snake } from '../../infer/words.js';
 import { componentName, UniqueNames } from '../names.js';
 import { unionOf } from './union.js';
@@ -117,7 +117,18 @@ export class TypeReader {
     if (declaration) return this.declared(declaration, given, scope);
     if (last === 'Array') return { type: 'array', items: given[0] ?? {} };
     if (last === 'Record') return { type: 'object', additionalProperties: given[1] ?? {} };
+    if (last === 'Omit') return this.without(given[0] ?? {}, given[1]?.enum ?? []);
     return last === 'Promise' ? (given[0] ?? {}) : {};
+  }
+
+  private without(schema: Schema, keys: readonly unknown[]): Schema {
+    const whole = structuredClone(resolve(schema, this.components));
+    const kept = Object.entries(whole.properties ?? {}).filter(([key]) => !keys.includes(key));
+    return {
+      ...whole,
+      properties: Object.fromEntries(kept),
+      required: whole.required?.filter((key) => !keys.includes(key)),
+    };
   }
 
   private declared(declaration: Declaration, given: readonly Schema[], outer: Scope): Schema {
@@ -141,10 +152,8 @@ export class TypeReader {
   private body(declaration: Declaration, scope: Scope): Schema {
     if (this.compiler.isTypeAliasDeclaration(declaration)) return this.type(declaration.type, scope);
     const parents = this.parentsOf(declaration);
-    const read = ({ expression, typeArguments }: ts.ExpressionWithTypeArguments): Schema => {
-      const schema = this.reference(expression, typeArguments, scope);
-      return (schema.$ref !== undefined && this.components[schema.$ref]) || schema;
-    };
+    const read = ({ expression, typeArguments }: ts.ExpressionWithTypeArguments): Schema =>
+      resolve(this.reference(expression, typeArguments, scope), this.components);
     const promise = parents.find(({ expression }) => expression.getText() === 'Promise');
     return promise ? read(promise) : this.object(declaration.members, parents.map(read), scope);
   }

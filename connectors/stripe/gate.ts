@@ -1,0 +1,36 @@
+import type { Entrance } from 'twinsmith/runtime';
+import { type Context, definition } from '../../generated/stripe/index.js';
+import { platformAccount } from './connect/api.js';
+
+/** Checks a restricted key's permissions, and picks the account that `Stripe-Account` names. */
+export function gate(context: Context, entrance: Entrance): string | undefined {
+  checkPermission(context, entrance);
+  const account = entrance.headers['stripe-account'];
+  if (!account || account === platformAccount(context).id) return undefined;
+  if (context.records.accounts.get(account)) return account;
+  const message = `The provided key does not have access to account '${account}' (or that account does not exist).`;
+  throw context.error('account_invalid', { message });
+}
+
+/** A scope is `refunds:read` or `refunds:write`, or has `*` for the resource. Writing includes reading. */
+function checkPermission(context: Context, { key = '', scopes, operation }: Entrance): void {
+  if (!scopes) return;
+  const resource = resourceOf(operation);
+  const access = operation.method === 'GET' ? 'read' : 'write';
+  const enough = [resource, '*'].flatMap((name) => [`${name}:write`, `${name}:${access}`]);
+  if (scopes.some((scope) => enough.includes(scope))) return;
+
+  const permission = `rak_${resource.replace(/s$/, '')}_${access}`;
+  const masked = `${key.slice(0, 'rk_test_'.length)}****${key.length > 16 ? key.slice(-4) : ''}`;
+  const message = `The provided key '${masked}' does not have the required permissions for this endpoint. Having the '${permission}' permission (${resource}:${access}) would allow this request to continue.`;
+  throw context.error('permission_denied', { message });
+}
+
+/** An operation with no inferred resource, such as a search, belongs to the one that its path starts with. */
+function resourceOf({ behaviour, path }: Entrance['operation']): string {
+  // This older way to refund answers with the charge, and needs what a refund needs.
+  if (path.startsWith('/v1/charges/') && path.endsWith('/refund')) return 'refunds';
+  if (behaviour) return behaviour.resource;
+  const [, , first = '', second = ''] = path.split('/');
+  return Object.hasOwn(definition.resources, `${first}_${second}`) ? `${first}_${second}` : first;
+}
