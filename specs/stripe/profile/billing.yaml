@@ -16,8 +16,13 @@ resources:
     id: { prefix: ii_ }
     createdAt: date
     defaults: { currency: usd, discountable: true, discounts: [], quantity: 1, tax_rates: [] }
+  invoice_payments:
+    id: { prefix: inpay_ }
+    indexes: [payment.payment_intent]
   invoices:
     id: { prefix: in_ }
+    indexes: [parent.subscription_details.subscription]
+    undocumented: { lines.total_count: 0 }
     references: { default_payment_method: { to: [payment_methods] } }
     defaults:
       account_country: US
@@ -32,17 +37,21 @@ resources:
       subtotal_excluding_tax: 0
       total_discount_amounts: []
       total_excluding_tax: 0
+      total_pretax_credit_amounts: []
+      total_taxes: []
   line_items: { id: { prefix: il_ } }
-  subscription_items: { id: { prefix: si_, length: 14 }, defaults: { quantity: 1, tax_rates: [] } }
+  subscription_items: { id: { prefix: si_, length: 14 }, defaults: { tax_rates: [] } }
   subscription_schedules: { id: { prefix: sub_sched_ }, defaults: { end_behavior: release } }
   subscriptions:
     id: { prefix: sub_ }
+    undocumented: { items.total_count: 0, plan: null, quantity: null }
     references: { default_payment_method: { to: [payment_methods] } }
     defaults:
       cancellation_details: {}
       collection_method: charge_automatically
       currency: usd
       default_tax_rates: []
+      invoice_settings.issuer: { type: self }
       items.url: "/v1/subscription_items?subscription={{id}}"
       payment_settings: { save_default_payment_method: "off" }
       trial_settings: { end_behavior: { missing_payment_method: create_invoice } }
@@ -59,7 +68,6 @@ machines:
     initial: draft
     transitions:
       finalize: { from: [draft], to: [open, paid] }
-      send: { from: [draft, open], to: [open] }
       pay: { from: [draft, open, uncollectible], to: [paid] }
       void: { from: [open, uncollectible], to: [void] }
       mark_uncollectible: { from: [open], to: [uncollectible] }
@@ -69,13 +77,28 @@ machines:
     transitions:
       cancel: { from: [not_started, active], to: [canceled] }
       release: { from: [not_started, active], to: [released] }
+      start: { from: [not_started], to: [active], internal: true }
+      complete: { from: [active], to: [completed], internal: true }
   subscriptions:
     initial: active
     transitions:
       cancel: { from: [active, incomplete, past_due, paused, trialing, unpaid], to: [canceled, incomplete_expired] }
+      pause: { from: [active, past_due, trialing, unpaid], to: [paused] }
       resume: { from: [paused], to: [active, past_due] }
+      activate: { from: [incomplete, past_due, trialing, unpaid], to: [active, trialing], internal: true }
+      start_trial: { from: [active, past_due, paused, trialing, unpaid], to: [trialing], internal: true }
+      fall_behind: { from: [active, trialing], to: [past_due], internal: true }
   test_clocks:
     initial: ready
+    transitions:
+      advance: { from: [ready], to: [advancing] }
+      arrive: { from: [advancing], to: [ready], internal: true }
+
+errors:
+  codes:
+    invalid_canceled_subscription_fields: {}
+    invoice_payment_intent_requires_action: { status: 402, type: card_error }
+    subscription_payment_intent_requires_action: { status: 402, type: card_error }
 
 operations:
   # A canceled subscription stays readable.
@@ -86,3 +109,4 @@ operations:
   POST /v1/invoices/{invoice}/send: { risk: destructive }
   POST /v1/subscriptions: { risk: destructive }
   POST /v1/customers/{customer}/subscriptions: { risk: destructive }
+  GET /v1/invoices: { filters: { subscription: { field: parent.subscription_details.subscription } } }

@@ -1,0 +1,9 @@
+// What other areas may call.
+export { finalizeInvoice, payInvoice } from './invoices/collection.js';
+export { createInvoice } from './invoices/drafts.js';
+export { createInvoiceItem } from './invoices/items.js';
+export { attachPaidIntent } from './invoices/payments.js';
+export { previewInvoice } from './invoices/preview.js';
+export { cancelSubscription } from './subscriptions/cancel.js';
+export { createSubscription } from './subscriptions/create.js';
+export { updateSubscription } from './subscriptions/update.js';

@@ -1,0 +1,232 @@
+// Making, changing and deleting invoices before they are finalised.
+import type { Draft } from 'twinsmith/runtime';
+import type {
+  Context,
+  Customer,
+  Invoice,
+  PostInvoicesBody,
+  PostInvoicesInvoiceBody,
+  Subscription,
+} from '../../../../generated/stripe/index.js';
+import { requireTaxRates } from '../../catalog/tax-rates.js';
+import { requireAccount } from '../../connect/api.js';
+import { DAY, HOUR } from '../../shared/clock.js';
+import { checkCurrency } from '../../shared/money.js';
+import { atLeast, exclusive, idOf, ignore, invalid } from '../../shared/params.js';
+import {
+  between,
+  checkAttached,
+  enterCustomer,
+  inFuture,
+  noteAutomaticTax,
+  onItsClock,
+  requireEmail,
+} from '../checks.js';
+import { orCustomers, replaceDiscounts, spendCustomerDiscount } from '../discounts.js';
+import { armCollection } from './collection.js';
+import { pendingItems, takePending } from './items.js';
+import { forgetLines, saveDraft } from './lines.js';
+
+/** The Connect parameters of an invoice, which only its payment shows. */
+export type Routing = Pick<PostInvoicesBody, 'application_fee_amount' | 'transfer_data'>;
+
+export const MOST_DAYS_DUE = 730;
+const FROZEN = [
+  'application_fee_amount',
+  'automatic_tax',
+  'automatically_finalizes_at',
+  'collection_method',
+  'days_until_due',
+  'default_tax_rates',
+  'discounts',
+  'due_date',
+  'effective_at',
+  'number',
+  'on_behalf_of',
+  'transfer_data',
+] as const;
+
+export const routings = (context: Context) => context.table<Routing>('invoice-routings');
+
+export function subscriptionOf(invoice: Invoice): string | null {
+  return idOf(invoice.parent?.subscription_details?.subscription);
+}
+
+export function requireDraft(context: Context, id: string, param?: string): Invoice {
+  const invoice = onItsClock(context, context.records.invoices.require(id, param));
+  if (invoice.status === 'draft') return invoice;
+  throw context.error('invoice_not_editable', {
+    message: `The invoice ${id} is no longer a draft, so it cannot be edited.`,
+    param,
+  });
+}
+
+/** A stored draft with no lines yet. */
+export function openDraft(context: Context, customer: Customer, fields: Draft<Invoice>): Invoice {
+  const { custom_fields, footer } = customer.invoice_settings;
+  return context.records.invoices.create({
+    ...{ created: context.now, period_start: context.now, period_end: context.now },
+    customer: customer.id,
+    hosted_invoice_url: null,
+    invoice_pdf: null,
+    test_clock: idOf(customer.test_clock),
+    ...fields,
+    custom_fields: fields.custom_fields ?? custom_fields,
+    footer: fields.footer ?? footer,
+  });
+}
+
+/** What each invoice of a subscription takes from it. */
+export function inheritedFrom(subscription: Subscription, now: number): Draft<Invoice> {
+  const { id, collection_method, currency, days_until_due, invoice_settings, metadata, on_behalf_of } = subscription;
+  return {
+    ...invoice_settings,
+    ...{ collection_method, currency, on_behalf_of },
+    default_tax_rates: subscription.default_tax_rates ?? [],
+    due_date: collection_method === 'send_invoice' ? now + (days_until_due ?? 0) * DAY : null,
+    parent: { type: 'subscription_details', subscription_details: { metadata, subscription: id } },
+  };
+}
+
+export function createInvoice(context: Context, body: PostInvoicesBody): Invoice {
+  const {
+    customer: customerId,
+    subscription: subscriptionId,
+    currency,
+    pending_invoice_items_behavior,
+    from_invoice,
+    ...params
+  } = body;
+  ignore(context, { from_invoice });
+  const subscription = subscriptionId
+    ? context.records.subscriptions.require(subscriptionId, 'subscription')
+    : undefined;
+  const customer = enterCustomer(context, customerId || (idOf(subscription?.customer) ?? undefined));
+  if (subscription && subscription.customer !== customer.id) {
+    throw invalid(context, 'This subscription belongs to another customer.', 'subscription');
+  }
+
+  const pending = subscription
+    ? pendingItems(context, customer.id).filter(
+        ({ parent }) => parent?.subscription_details?.subscription === subscription.id,
+      )
+    : pending_invoice_items_behavior === 'include'
+      ? pendingItems(context, customer.id)
+      : [];
+  const blank = openDraft(context, customer, {
+    currency: currency ? checkCurrency(context, currency) : (pending[0]?.currency ?? customer.currency ?? 'usd'),
+    discounts: params.discounts === undefined ? orCustomers(context, subscription?.discounts ?? [], customer.id) : [],
+    rendering: { pdf: { page_size: 'auto' } },
+    ...(subscription && inheritedFrom(subscription, context.now)),
+  });
+  spendCustomerDiscount(context, customer.id, blank.discounts);
+  return armCollection(
+    context,
+    saveDraft(context, withSettings(context, blank, params), takePending(context, blank, pending)),
+  );
+}
+
+export function updateInvoice(context: Context, id: string, body: PostInvoicesInvoiceBody): Invoice {
+  const { invoices } = context.records;
+  const invoice = onItsClock(context, invoices.require(id));
+  if (invoice.status === 'draft')
+    return armCollection(context, saveDraft(context, withSettings(context, invoice, body)));
+
+  const frozen = FROZEN.find((param) => body[param] !== undefined);
+  if (frozen)
+    throw context.error('invoice_not_editable', {
+      message: `A finalized invoice cannot change its ${frozen}.`,
+      param: frozen,
+    });
+  if (body.auto_advance && invoice.status !== 'open')
+    throw invalid(context, 'Only a draft or open invoice can advance.', 'auto_advance');
+  const { default_payment_method, default_source } = body;
+  checkAttached(context, String(invoice.customer), { default_payment_method, default_source });
+  const updated = invoices.update(id, invoices.merge(invoice, body));
+  return updated.auto_advance === invoice.auto_advance ? updated : armCollection(context, updated);
+}
+
+function withSettings(context: Context, draft: Invoice, body: PostInvoicesInvoiceBody): Invoice {
+  const {
+    days_until_due,
+    default_tax_rates,
+    discounts,
+    application_fee_amount,
+    transfer_data,
+    shipping_cost,
+    ...params
+  } = body;
+  const { default_payment_method, default_source, automatically_finalizes_at: finalizesAt } = params;
+  const customer = context.records.customers.require(String(draft.customer), 'customer');
+  checkAttached(context, customer.id, { default_payment_method, default_source });
+  noteAutomaticTax(context, params.automatic_tax);
+  ignore(context, { shipping_cost });
+  saveRouting(context, draft.id, body);
+  if (finalizesAt !== undefined) inFuture(context, finalizesAt, 'automatically_finalizes_at');
+
+  const merged = context.records.invoices.merge(draft, params);
+  const auto_advance = params.auto_advance ?? (finalizesAt !== undefined || draft.auto_advance);
+  return {
+    ...merged,
+    auto_advance,
+    automatically_finalizes_at: auto_advance ? (merged.automatically_finalizes_at ?? context.now + HOUR) : null,
+    default_tax_rates:
+      default_tax_rates === undefined
+        ? draft.default_tax_rates
+        : requireTaxRates(context, default_tax_rates, 'default_tax_rates'),
+    discounts: replaceDiscounts(context, draft.discounts, discounts, {
+      customer: customer.id,
+      invoice: draft.id,
+      currency: draft.currency,
+    }),
+    due_date: dueDate(context, merged, customer, body),
+  };
+}
+
+function dueDate(
+  context: Context,
+  draft: Invoice,
+  customer: Customer,
+  { days_until_due, due_date }: PostInvoicesInvoiceBody,
+): number | null {
+  exclusive(context, { days_until_due, due_date });
+  if (draft.collection_method === 'charge_automatically') {
+    if ((days_until_due ?? due_date) === undefined) return null;
+    throw invalid(
+      context,
+      'A due date needs collection_method=send_invoice.',
+      due_date === undefined ? 'days_until_due' : 'due_date',
+    );
+  }
+  requireEmail(context, customer);
+  between(context, days_until_due, 0, MOST_DAYS_DUE, 'days_until_due');
+  if (days_until_due !== undefined) return context.now + days_until_due * DAY;
+  if (due_date !== undefined) return inFuture(context, due_date, 'due_date');
+  if (draft.due_date !== null) return draft.due_date;
+  throw invalid(context, 'An invoice that is sent to the customer needs due_date or days_until_due.');
+}
+
+function saveRouting(
+  context: Context,
+  id: string,
+  { application_fee_amount, transfer_data }: PostInvoicesInvoiceBody,
+): void {
+  if (application_fee_amount === undefined && transfer_data === undefined) return;
+  atLeast(context, application_fee_amount, 0, 'application_fee_amount');
+  if (transfer_data) requireAccount(context, transfer_data.destination, 'transfer_data[destination]');
+  const before = routings(context).get(id);
+  routings(context).set(id, {
+    application_fee_amount: application_fee_amount ?? before?.application_fee_amount,
+    transfer_data: (transfer_data ?? before?.transfer_data) || undefined,
+  });
+}
+
+/** The items of a deleted draft go with it. */
+export function discardDraft(context: Context, invoice: Invoice): void {
+  const { invoice_items } = context.records;
+  if (invoice.billing_reason?.startsWith('subscription')) {
+    throw invalid(context, 'An invoice that a subscription created cannot be deleted.');
+  }
+  for (const { id } of invoice_items.list({ invoice: invoice.id })) invoice_items.delete(id);
+  forgetLines(context, invoice.id);
+}
