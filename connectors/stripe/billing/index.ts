@@ -1,3 +1,62 @@
 import type { Area } from '../shared/area.js';
+import { balanceTransactions, creditBalances } from './balance.js';
+import { creditNotes } from './credit-notes/handlers.js';
+import { customers, subscriptionsOf } from './customers.js';
+import { discounts, removeDiscount } from './discounts.js';
+import { invoiceAdvances, invoiceFallsDue } from './invoices/collection.js';
+import { invoiceSent, invoices } from './invoices/handlers.js';
+import { invoiceItems } from './invoices/items.js';
+import { invoicePages } from './invoices/page.js';
+import { confirmationSecret, invoicePayments, paymentsOf } from './invoices/payment-handlers.js';
+import { intentChanged } from './invoices/payments.js';
+import { renewalNears } from './invoices/preview.js';
+import { schedules } from './schedules/handlers.js';
+import { advanceSchedule } from './schedules/lifecycle.js';
+import { subscriptions } from './subscriptions/handlers.js';
+import { pauses } from './subscriptions/pause.js';
+import { renewIfDue, trialNearsEnd } from './subscriptions/renewal.js';
+import { methodRemoved, paymentWindowCloses, setupSucceeded } from './subscriptions/status.js';
+import { deleteTestClock, testClockAdvances, testClocks } from './test-clocks.js';
+import { usage } from './usage.js';
 
-export const billing: Area = { handlers: [] };
+export const billing: Area = {
+  handlers: [
+    customers,
+    balanceTransactions,
+    discounts,
+    invoiceItems,
+    invoices,
+    invoicePayments,
+    creditNotes,
+    subscriptions,
+    pauses,
+    schedules,
+    usage,
+    testClocks,
+  ],
+  timers: {
+    discountEnds: removeDiscount,
+    invoiceAdvances,
+    invoiceFallsDue,
+    invoiceSent,
+    paymentWindowCloses,
+    renewalNears,
+    scheduleAdvances: advanceSchedule,
+    subscriptionFallsDue: renewIfDue,
+    testClockAdvances,
+    testClockLapses: deleteTestClock,
+    trialNearsEnd,
+  },
+  pages: invoicePages,
+  views: {
+    customer: { invoice_credit_balance: creditBalances, subscriptions: subscriptionsOf },
+    invoice: { confirmation_secret: confirmationSecret, payments: paymentsOf },
+  },
+  onChange(context, { resource, id, kind, before, after }) {
+    if (resource === 'payment_intents' && before && after) intentChanged(context, after);
+    else if (resource === 'setup_intents' && after?.status === 'succeeded') setupSucceeded(context, after);
+    else if (resource === 'payment_methods' && before?.customer && !after?.customer)
+      methodRemoved(context, 'default_payment_method', id);
+    else if (resource === 'payment_sources' && kind === 'deleted') methodRemoved(context, 'default_source', id);
+  },
+};

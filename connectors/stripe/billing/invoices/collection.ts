@@ -94,7 +94,9 @@ export function payInvoice(context: Context, id: string, body: PostInvoicesInvoi
   const method = payment_method || source || methodOfInvoice(context, invoice);
   if (!method) throw noPaymentMethod(context);
   const attempt = charge(context, invoice, method, { offSession: off_session });
-  return failureOf(context, attempt, 'invoice') ?? attempt.invoice;
+  const failure = failureOf(context, attempt, 'invoice');
+  if (failure && invoice.status === 'open' && invoice.due_date === null) fallBehind(context, invoice);
+  return failure ?? attempt.invoice;
 }
 
 function hardDeclined(context: Context, invoice: Invoice, method: string): boolean {

@@ -37,6 +37,9 @@ const BILLING_PARAMS = [
 
 export function updateSubscription(context: Context, id: string, body: Changes, naming?: Naming): Subscription {
   const before = onItsClock(context, context.records.subscriptions.require(id));
+  if (before.schedule && (body.cancel_at || body.cancel_at_period_end)) {
+    throw invalid(context, 'A schedule manages this subscription. Change the schedule to cancel it later.');
+  }
   const snapshot = body.payment_behavior === 'pending_if_incomplete' ? snapshotOf(context, before) : undefined;
   const { draft } = revise(context, before, body, naming);
   const invoice = draft && collectChange(context, draft, body);
