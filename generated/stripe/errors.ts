@@ -14,8 +14,12 @@ export type ErrorCode =
   | 'payment_method_unexpected_state' | 'permission_denied' | 'processing_error' | 'rate_limit'
   | 'resource_already_exists' | 'resource_missing' | 'setup_intent_authentication_failure'
   | 'setup_intent_unexpected_state' | 'status_transition_invalid' | 'tax_id_invalid' | 'token_already_used'
-  | 'url_invalid' | 'invalid_canceled_subscription_fields' | 'invoice_payment_intent_requires_action'
-  | 'subscription_payment_intent_requires_action' | 'insufficient_capabilities_for_transfer';
+  | 'url_invalid' | 'india_recurring_payment_mandate_canceled' | 'invalid_bank_account_iban' | 'missing'
+  | 'payment_method_microdeposit_verification_amounts_mismatch'
+  | 'payment_method_microdeposit_verification_descriptor_code_mismatch' | 'invalid_canceled_subscription_fields'
+  | 'invoice_payment_intent_requires_action' | 'subscription_payment_intent_requires_action' | 'country_unsupported'
+  | 'instant_payouts_unsupported' | 'invalid_card_type' | 'payouts_not_allowed' | 'routing_number_invalid'
+  | 'insufficient_capabilities_for_transfer';
 
 export const errors: Errors = {
   envelope: { error: { code: '{{code}}', message: '{{message}}', param: '{{param}}', type: '{{type}}' } },
@@ -101,9 +105,19 @@ export const errors: Errors = {
     tax_id_invalid: {},
     token_already_used: {},
     url_invalid: {},
+    india_recurring_payment_mandate_canceled: { status: 402, type: 'card_error' },
+    invalid_bank_account_iban: {},
+    missing: { status: 402, type: 'card_error', message: 'Cannot charge a customer that has no active card' },
+    payment_method_microdeposit_verification_amounts_mismatch: {},
+    payment_method_microdeposit_verification_descriptor_code_mismatch: {},
     invalid_canceled_subscription_fields: {},
     invoice_payment_intent_requires_action: { status: 402, type: 'card_error' },
     subscription_payment_intent_requires_action: { status: 402, type: 'card_error' },
+    country_unsupported: {},
+    instant_payouts_unsupported: {},
+    invalid_card_type: {},
+    payouts_not_allowed: {},
+    routing_number_invalid: {},
     insufficient_capabilities_for_transfer: {},
   },
 };

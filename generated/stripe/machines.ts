@@ -11,7 +11,7 @@ export type Machines = {
   billing_feedback_options: { state: 'active' | 'inactive'; verb: 'deactivate' };
   billing_meters: { state: 'active' | 'inactive'; verb: 'deactivate' | 'reactivate' };
   capabilities: { state: 'active' | 'inactive' | 'pending' | 'unrequested'; verb: never };
-  charges: { state: 'failed' | 'pending' | 'succeeded'; verb: never };
+  charges: { state: 'failed' | 'pending' | 'succeeded'; verb: 'settle' };
   checkout_sessions: { state: 'complete' | 'expired' | 'open'; verb: 'expire' | 'complete' };
   claimable_sandboxes: { state: 'claimed' | 'expired' | 'live' | 'unclaimed'; verb: never };
   climate_orders: { state: 'awaiting_funds' | 'canceled' | 'confirmed' | 'delivered' | 'open'; verb: 'cancel' };
@@ -20,7 +20,7 @@ export type Machines = {
     state:
       | 'appeal_needs_response' | 'appeal_under_review' | 'lost' | 'needs_response' | 'prevented' | 'under_review'
       | 'warning_closed' | 'warning_needs_response' | 'warning_under_review' | 'won';
-    verb: 'close' | 'submit' | 'decide';
+    verb: 'close' | 'submit' | 'decide' | 'escalate';
   };
   event_destinations: { state: 'disabled' | 'enabled'; verb: 'disable' | 'enable' };
   financial_accounts: { state: 'closed' | 'open' | 'pending'; verb: never };
@@ -57,10 +57,10 @@ export type Machines = {
     state:
       | 'canceled' | 'processing' | 'requires_action' | 'requires_capture' | 'requires_confirmation'
       | 'requires_payment_method' | 'succeeded';
-    verb: 'cancel' | 'confirm' | 'capture' | 'increment_authorization' | 'verify_microdeposits';
+    verb: 'cancel' | 'confirm' | 'capture' | 'increment_authorization' | 'verify_microdeposits' | 'revise' | 'settle';
   };
   payout_intents: { state: 'canceled' | 'pending' | 'posted' | 'processing' | 'requires_action'; verb: 'cancel' };
-  payouts: { state: 'pending' | 'in_transit' | 'paid' | 'failed' | 'canceled'; verb: 'cancel' | 'settle' };
+  payouts: { state: 'pending' | 'in_transit' | 'paid' | 'failed' | 'canceled'; verb: 'cancel' | 'send' | 'settle' };
   quotes: { state: 'accepted' | 'canceled' | 'draft' | 'open'; verb: 'accept' | 'cancel' | 'finalize' };
   received_credits: { state: 'failed' | 'pending' | 'returned' | 'succeeded'; verb: never };
   recipient_verifications: {
@@ -69,13 +69,13 @@ export type Machines = {
   };
   refunds: {
     state: 'pending' | 'requires_action' | 'succeeded' | 'failed' | 'canceled';
-    verb: 'cancel' | 'expire' | 'settle';
+    verb: 'cancel' | 'expire' | 'settle' | 'fail';
   };
   setup_intents: {
     state:
       | 'canceled' | 'processing' | 'requires_action' | 'requires_confirmation' | 'requires_payment_method'
       | 'succeeded';
-    verb: 'cancel' | 'confirm' | 'verify_microdeposits';
+    verb: 'cancel' | 'confirm' | 'verify_microdeposits' | 'revise';
   };
   subscription_schedules: {
     state: 'active' | 'canceled' | 'completed' | 'not_started' | 'released';
@@ -99,7 +99,7 @@ export type Machines = {
     state: 'canceled' | 'error' | 'failed' | 'requires_challenge' | 'requires_submission' | 'succeeded';
     verb: 'cancel';
   };
-  topups: { state: 'canceled' | 'failed' | 'pending' | 'reversed' | 'succeeded'; verb: 'cancel' };
+  topups: { state: 'canceled' | 'failed' | 'pending' | 'reversed' | 'succeeded'; verb: 'cancel' | 'settle' };
   transactions: { state: 'pending' | 'posted' | 'void'; verb: never };
   treasury_credit_reversals: { state: 'canceled' | 'posted' | 'processing'; verb: never };
   treasury_debit_reversals: { state: 'failed' | 'processing' | 'succeeded'; verb: never };
@@ -160,7 +160,12 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     initial: 'active',
     transitions: {},
   },
-  charges: { field: 'status', states: ['failed', 'pending', 'succeeded'], initial: 'succeeded', transitions: {} },
+  charges: {
+    field: 'status',
+    states: ['failed', 'pending', 'succeeded'],
+    initial: 'succeeded',
+    transitions: { settle: { from: ['pending'], to: ['succeeded', 'failed'] } },
+  },
   checkout_sessions: {
     field: 'status',
     states: ['complete', 'expired', 'open'],
@@ -196,6 +201,7 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       close: { from: ['needs_response', 'warning_needs_response'], to: ['lost', 'warning_closed'] },
       submit: { from: ['needs_response', 'warning_needs_response'], to: ['under_review', 'warning_under_review'] },
       decide: { from: ['under_review', 'warning_under_review'], to: ['won', 'lost', 'warning_closed'] },
+      escalate: { from: ['warning_under_review'], to: ['needs_response'] },
     },
   },
   event_destinations: {
@@ -346,6 +352,16 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
         to: ['processing', 'succeeded', 'requires_payment_method'],
         error: 'payment_intent_unexpected_state',
       },
+      revise: {
+        from: ['requires_payment_method', 'requires_confirmation', 'requires_action'],
+        to: ['requires_confirmation', 'requires_payment_method'],
+        error: 'payment_intent_unexpected_state',
+      },
+      settle: {
+        from: ['processing'],
+        to: ['succeeded', 'requires_payment_method'],
+        error: 'payment_intent_unexpected_state',
+      },
     },
   },
   payout_intents: {
@@ -360,6 +376,7 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     initial: 'pending',
     transitions: {
       cancel: { from: ['pending'], to: ['canceled'] },
+      send: { from: ['pending'], to: ['in_transit'] },
       settle: { from: ['pending', 'in_transit'], to: ['paid', 'failed'] },
     },
   },
@@ -392,7 +409,8 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     transitions: {
       cancel: { from: ['requires_action'], to: ['canceled'] },
       expire: { from: ['requires_action'], to: ['failed'] },
-      settle: { from: ['pending'], to: ['succeeded', 'failed'] },
+      settle: { from: ['pending'], to: ['succeeded'] },
+      fail: { from: ['pending', 'succeeded'], to: ['failed'] },
     },
   },
   setup_intents: {
@@ -415,6 +433,11 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       verify_microdeposits: {
         from: ['requires_action'],
         to: ['succeeded', 'requires_payment_method'],
+        error: 'setup_intent_unexpected_state',
+      },
+      revise: {
+        from: ['requires_payment_method', 'requires_confirmation', 'requires_action'],
+        to: ['requires_confirmation', 'requires_payment_method'],
         error: 'setup_intent_unexpected_state',
       },
     },
@@ -491,7 +514,10 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
     field: 'status',
     states: ['canceled', 'failed', 'pending', 'reversed', 'succeeded'],
     initial: 'pending',
-    transitions: { cancel: { from: ['pending'], to: ['canceled'] } },
+    transitions: {
+      cancel: { from: ['pending'], to: ['canceled'] },
+      settle: { from: ['pending'], to: ['succeeded', 'failed'] },
+    },
   },
   transactions: { field: 'status', states: ['pending', 'posted', 'void'], initial: 'pending', transitions: {} },
   treasury_credit_reversals: {

@@ -730,7 +730,7 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'token', length: 24 },
   },
   payment_intents: {
-    noun: 'payment intent',
+    noun: 'payment_intent',
     schema: 'payment_intent',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'pi_', length: 24 },
     createdAt: 'created',
@@ -770,7 +770,7 @@ export const resources: Record<string, Resource> = {
     indexes: ['domain_name', 'enabled'],
   },
   payment_methods: {
-    noun: 'payment method',
+    noun: 'PaymentMethod',
     schema: 'payment_method',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'pm_', length: 24 },
     createdAt: 'created',
@@ -1005,7 +1005,7 @@ export const resources: Record<string, Resource> = {
     indexes: ['customer', 'on_behalf_of', 'payment_method', 'setup_intent'],
   },
   setup_intents: {
-    noun: 'setup intent',
+    noun: 'setupintent',
     schema: 'setup_intent',
     id: { field: 'id', namedBy: 'server', format: 'token', prefix: 'seti_', length: 24 },
     createdAt: 'created',

@@ -4486,7 +4486,7 @@ export type Account = {
   default_currency: string;
   details_submitted: boolean;
   email: string | null;
-  external_accounts: { object: 'list'; data: ExternalAccount[]; has_more: boolean; url: string };
+  external_accounts: { object: 'list'; data: ExternalAccount[]; has_more: boolean; url: string; total_count: unknown };
   future_requirements?: {
     alternatives: { alternative_fields_due: string[]; original_fields_due: string[] }[] | null;
     current_deadline: number | null;
@@ -4840,7 +4840,7 @@ export type ApplicationFee = {
   livemode: boolean;
   originating_transaction: string | Charge | null;
   refunded: boolean;
-  refunds: { object: 'list'; data: FeeRefund[]; has_more: boolean; url: string };
+  refunds: { object: 'list'; data: FeeRefund[]; has_more: boolean; url: string; total_count: unknown };
 };
 
 export type AppsInstall = {
@@ -6117,7 +6117,7 @@ export type Charge = {
   receipt_number: string | null;
   receipt_url: string | null;
   refunded: boolean;
-  refunds?: { object: 'list'; data: Refund[]; has_more: boolean; url: string } | null;
+  refunds?: { object: 'list'; data: Refund[]; has_more: boolean; url: string; total_count: unknown } | null;
   review: string | Review | null;
   shipping: {
     address?: {
@@ -6142,6 +6142,9 @@ export type Charge = {
   transfer_data: { amount: number | null; destination: string | Account } | null;
   transfer_group: string | null;
   invoice?: string | Invoice | null;
+  destination: unknown;
+  dispute: unknown;
+  order: unknown;
 };
 
 export type CheckoutSession = {
@@ -7180,7 +7183,7 @@ export type Customer = {
     phone?: string | null;
     tracking_number?: string | null;
   } | null;
-  sources?: { object: 'list'; data: PaymentSource[]; has_more: boolean; url: string };
+  sources?: { object: 'list'; data: PaymentSource[]; has_more: boolean; url: string; total_count: unknown };
   subscriptions?: { object: 'list'; data: Subscription[]; has_more: boolean; url: string };
   tax?: {
     automatic_tax: 'failed' | 'not_collecting' | 'supported' | 'unrecognized_location';
@@ -7193,7 +7196,7 @@ export type Customer = {
     provider: 'anrok' | 'avalara' | 'sphere' | 'stripe';
   };
   tax_exempt: 'exempt' | 'none' | 'reverse' | null;
-  tax_ids?: { object: 'list'; data: TaxId[]; has_more: boolean; url: string };
+  tax_ids?: { object: 'list'; data: TaxId[]; has_more: boolean; url: string; total_count: unknown };
   test_clock?: string | TestHelpersTestClock | null;
 };
 
@@ -7517,6 +7520,7 @@ export type Dispute = {
   status:
     | 'appeal_needs_response' | 'appeal_under_review' | 'lost' | 'needs_response' | 'prevented' | 'under_review'
     | 'warning_closed' | 'warning_needs_response' | 'warning_under_review' | 'won';
+  balance_transaction: unknown;
 };
 
 export type EntitlementsActiveEntitlement = {
@@ -11150,6 +11154,7 @@ export type PaymentIntent = {
   } | null;
   transfer_group: string | null;
   invoice?: string | Invoice | null;
+  shared_payment_granted_token: unknown;
 };
 
 export type PaymentIntentAmountDetailsLineItem = {
@@ -11628,6 +11633,7 @@ export type PaymentMethod = {
   wechat_pay?: Record<string, unknown>;
   wero?: Record<string, unknown>;
   zip?: Record<string, unknown>;
+  shared_payment_granted_token: unknown;
 };
 
 export type PaymentMethodConfiguration = {
@@ -15611,7 +15617,7 @@ export type Transfer = {
   destination_payment?: string | Charge;
   livemode: boolean;
   metadata: { [key: string]: string };
-  reversals: { object: 'list'; data: TransferReversal[]; has_more: boolean; url: string };
+  reversals: { object: 'list'; data: TransferReversal[]; has_more: boolean; url: string; total_count: unknown };
   reversed: boolean;
   source_transaction: string | Charge | null;
   source_type: string;

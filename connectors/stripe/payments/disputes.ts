@@ -1,0 +1,130 @@
+import type { Context, Dispute, Handlers, PostDisputesDisputeBody } from '../../../generated/stripe/index.js';
+import { bookDispute } from '../connect/api.js';
+import { DAY } from '../shared/clock.js';
+import { idOf, invalid } from '../shared/params.js';
+import { noteStored } from './common.js';
+import { testCardOf } from './test-cards.js';
+
+const DAYS_TO_RESPOND = 9;
+const FILE_FIELDS = [
+  'cancellation_policy',
+  'customer_communication',
+  'customer_signature',
+  'duplicate_charge_documentation',
+  'receipt',
+  'refund_policy',
+  'service_documentation',
+  'shipping_documentation',
+  'uncategorized_file',
+] as const;
+
+const isInquiry = ({ status }: Dispute): boolean => status.startsWith('warning_');
+const awaitsResponse = ({ status }: Dispute): boolean => status.endsWith('needs_response');
+
+function book(context: Context, dispute: Dispute, movement: 'withdrawn' | 'reinstated'): Dispute {
+  const transaction = bookDispute(context, dispute, movement);
+  return context.records.disputes.update(dispute.id, {
+    balance_transaction: dispute.balance_transaction ?? transaction.id,
+    balance_transactions: [...dispute.balance_transactions, transaction],
+    is_charge_refundable: movement === 'reinstated',
+  });
+}
+
+/** Gives the merchant until the end of a day to respond. */
+function awaitResponse(context: Context, dispute: Dispute): Dispute {
+  const due_by = (Math.floor(context.now / DAY) + DAYS_TO_RESPOND + 1) * DAY - 1;
+  context.schedule(due_by + 1, 'disputeFallsDue', dispute.id);
+  return context.records.disputes.update(dispute.id, { evidence_details: { ...dispute.evidence_details, due_by } });
+}
+
+export function disputeOpens(context: Context, chargeId: string): void {
+  const { charges, disputes } = context.records;
+  const charge = charges.get(chargeId);
+  const card = charge?.payment_method_details?.card;
+  if (!charge || !card) return;
+  const kind = testCardOf(card).dispute;
+  const reason = kind === 'product_not_received' ? kind : 'fraudulent';
+  const dispute = disputes.create({
+    amount: charge.amount_captured,
+    charge: charge.id,
+    currency: charge.currency,
+    is_charge_refundable: true,
+    payment_intent: idOf(charge.payment_intent),
+    payment_method_details: {
+      type: 'card',
+      card: {
+        brand: card.brand ?? 'unknown',
+        case_type: kind === 'inquiry' ? 'inquiry' : 'chargeback',
+        network: card.network ?? 'unknown',
+        network_reason_code: reason === 'fraudulent' ? '83' : '13.1',
+      },
+    },
+    reason,
+    status: kind === 'inquiry' ? 'warning_needs_response' : 'needs_response',
+  });
+  charges.update(charge.id, { dispute: dispute.id, disputed: true });
+  awaitResponse(context, isInquiry(dispute) ? dispute : book(context, dispute, 'withdrawn'));
+}
+
+function close(context: Context, dispute: Dispute, fields: Partial<Dispute> = {}): Dispute {
+  const status = isInquiry(dispute) ? 'warning_closed' : 'lost';
+  return context.records.disputes.transition(dispute.id, 'close', { ...fields, status });
+}
+
+export function disputeFallsDue(context: Context, id: string): void {
+  const dispute = context.records.disputes.get(id);
+  if (!dispute || !awaitsResponse(dispute) || context.now <= (dispute.evidence_details.due_by ?? 0)) return;
+  close(context, dispute, { evidence_details: { ...dispute.evidence_details, past_due: true } });
+}
+
+/** In test mode the text of the evidence picks the result. Any other text leaves the dispute under review. */
+export function disputeDecided(context: Context, id: string): void {
+  const { disputes } = context.records;
+  const dispute = disputes.get(id);
+  if (!dispute?.status.endsWith('under_review')) return;
+  const text = dispute.evidence.uncategorized_text;
+  if (text === 'escalate_inquiry_evidence' && isInquiry(dispute)) {
+    awaitResponse(context, book(context, disputes.transition(id, 'escalate'), 'withdrawn'));
+  } else if (text === 'winning_evidence' || text === 'losing_evidence') {
+    const status = isInquiry(dispute) ? 'warning_closed' : text === 'winning_evidence' ? 'won' : 'lost';
+    const decided = disputes.transition(id, 'decide', { status });
+    if (status === 'won') book(context, decided, 'reinstated');
+  }
+}
+
+function update(context: Context, dispute: Dispute, body: PostDisputesDisputeBody): Dispute {
+  const { disputes, files } = context.records;
+  const { submit = body.evidence !== undefined, ...params } = body;
+  noteStored(context, { intended_submission_method: params.intended_submission_method });
+  if ((params.evidence || submit) && !awaitsResponse(dispute)) {
+    throw invalid(context, `This dispute takes no more evidence, because its status is ${dispute.status}.`);
+  }
+  for (const field of FILE_FIELDS) {
+    const file = params.evidence?.[field];
+    if (file) files.require(file, `evidence[${field}]`);
+  }
+
+  const merged = disputes.merge(dispute, params);
+  const evidence_details = {
+    ...dispute.evidence_details,
+    has_evidence: Object.values(merged.evidence).some((value) => typeof value === 'string'),
+    submission_count: dispute.evidence_details.submission_count + Number(submit),
+  };
+  if (!submit) return disputes.update(dispute.id, { ...merged, evidence_details });
+  context.schedule(context.now, 'disputeDecided', dispute.id);
+  const status = isInquiry(dispute) ? 'warning_under_review' : 'under_review';
+  return disputes.transition(dispute.id, 'submit', { ...merged, evidence_details, status });
+}
+
+function disputeOf(context: Context, chargeId: string): Dispute {
+  const [dispute] = context.records.disputes.list({ charge: context.records.charges.require(chargeId).id });
+  if (dispute) return dispute;
+  throw context.error('resource_missing', { message: `No dispute for charge: ${chargeId}`, param: 'charge' });
+}
+
+export const disputes: Handlers = {
+  PostDisputesDispute: (call) => update(call, call.records.disputes.require(call.path.dispute), call.body),
+  PostDisputesDisputeClose: (call) => close(call, call.records.disputes.require(call.path.dispute)),
+  PostChargesChargeDispute: (call) => update(call, disputeOf(call, call.path.charge), call.body),
+  PostChargesChargeDisputeClose: (call) => close(call, disputeOf(call, call.path.charge)),
+};

@@ -1,0 +1,81 @@
+import type { Context, Handlers, PostTokensBody, Token } from '../../../generated/stripe/index.js';
+import { exclusive, idOf, invalid, required } from '../shared/params.js';
+import { buildBankAccount, TEST_ROUTING_NUMBER } from './banks.js';
+import { buildCard, buildTestCard } from './cards.js';
+import { withoutBlanks } from './common.js';
+import { testNumberNamed } from './test-cards.js';
+
+type Hidden = Pick<PostTokensBody, 'account' | 'cvc_update' | 'person' | 'pii'>;
+
+const PREFIXES = { account: 'ct', bank_account: 'btok', card: 'tok', cvc_update: 'cvctok', person: 'cpt', pii: 'pii' };
+const TEST_BANK_TOKENS = ['btok_us', 'btok_us_verified'];
+
+function buildToken(context: Context, type: keyof typeof PREFIXES, fields: Partial<Token> = {}): Token {
+  return context.records.tokens.build({ ...fields, id: `${PREFIXES[type]}_${context.random(24)}`, type });
+}
+
+function testToken(context: Context, name: string): Token | undefined {
+  const number = testNumberNamed(name, 'tok_');
+  if (number) return buildToken(context, 'card', { card: buildTestCard(context, number) });
+  if (!TEST_BANK_TOKENS.includes(name)) return undefined;
+  const details = { country: 'US', account_number: '000123456789', routing_number: TEST_ROUTING_NUMBER };
+  const status = name.endsWith('verified') ? 'verified' : 'new';
+  return buildToken(context, 'bank_account', { bank_account: { ...buildBankAccount(context, details), status } });
+}
+
+/** Spends a token. A test name such as `tok_visa` stands for a new one each time. */
+export function useToken(context: Context, id: string, param: string): Token {
+  const named = testToken(context, id);
+  if (named) return named;
+  if (!context.records.tokens.require(id, param).used) return context.records.tokens.update(id, { used: true });
+  throw context.error('token_already_used', { message: `You cannot use a Stripe token more than once: ${id}.` });
+}
+
+/** What was given for a token that shows none of it: an account, a person, an id number or a security code. */
+export function tokenDetails(context: Context, id: string): Hidden {
+  return context.table<Hidden>('token-details').get(id) ?? {};
+}
+
+/** A connected account's token for a source that the platform has saved. */
+function sharedToken(context: Context, customerId: string, sourceId: unknown): Token {
+  if (context.tenant === undefined) {
+    throw invalid(context, "A customer's source can be made into a token only for a connected account.", 'customer');
+  }
+  const { customers, payment_sources } = context.as(undefined).records;
+  const customer = customers.require(customerId, 'customer');
+  const id = typeof sourceId === 'string' ? sourceId : idOf(customer.default_source);
+  if (id === null) throw invalid(context, 'The customer must have an active payment source attached.', 'customer');
+  const source = payment_sources.list({ customer: customer.id }).find((saved) => saved.id === id);
+  if (source?.object === 'card') {
+    const { customer: _, ...card } = source;
+    return buildToken(context, 'card', { card: { ...card, id: `card_${context.random(24)}` } });
+  }
+  if (source?.object !== 'bank_account') {
+    throw context.refuse('reference_not_found', { noun: 'source', id, param: 'card' });
+  }
+  const { customer: _, ...account } = source;
+  return buildToken(context, 'bank_account', { bank_account: { ...account, id: `ba_${context.random(24)}` } });
+}
+
+function newToken(context: Context, body: PostTokensBody): Token {
+  const { card, bank_account, customer, expand, ...hidden } = withoutBlanks(body);
+  exclusive(context, { card, bank_account, ...hidden });
+  if (customer) return sharedToken(context, customer, card ?? bank_account);
+  if (typeof card === 'object') return buildToken(context, 'card', { card: buildCard(context, card) });
+  if (typeof bank_account === 'object') {
+    return buildToken(context, 'bank_account', { bank_account: buildBankAccount(context, bank_account) });
+  }
+  const [type] = Object.keys(hidden) as (keyof Hidden)[];
+  const token = buildToken(context, required(context, type, card || bank_account ? 'customer' : 'card'));
+  context.table<Hidden>('token-details').set(token.id, hidden);
+  return token;
+}
+
+export const tokens: Handlers = {
+  PostTokens: (call) => call.records.tokens.create(newToken(call, call.body)),
+
+  GetTokensToken: (call) => {
+    const named = testToken(call, call.path.token);
+    return named ? call.records.tokens.create(named) : call.next();
+  },
+};
