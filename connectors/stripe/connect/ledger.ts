@@ -12,6 +12,8 @@ type Totals = Readonly<Record<string, { readonly available: number; readonly pen
 
 const CATEGORIES = {
   adjustment: 'dispute',
+  advance: 'advance',
+  advance_funding: 'advance_funding',
   application_fee: 'platform_earning',
   application_fee_refund: 'platform_earning_refund',
   charge: 'charge',
@@ -69,12 +71,12 @@ function add(context: Context, currency: string, status: 'available' | 'pending'
     .set('totals', { ...totals, [currency]: { ...held, [status]: held[status] + amount } });
 }
 
-/** One timer releases all that becomes available at one time. */
+/** One timer releases all that becomes available at one time. The balance is the account's, so no test clock moves it. */
 function awaitFunds(context: Context, at: number): void {
   const awaited = context.table<true>('awaited-funds');
   if (awaited.get(String(at))) return;
   awaited.set(String(at), true);
-  context.schedule(at, 'fundsArrive', at);
+  context.scheduleInWorld(at, 'fundsArrive', at);
 }
 
 export function fundsArrive(context: Context, at: number): void {

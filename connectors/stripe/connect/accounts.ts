@@ -1,0 +1,125 @@
+import type { Account, Context, Handlers, PostAccountsBody } from '../../../generated/stripe/index.js';
+import { exclusive, invalid } from '../shared/params.js';
+import { saveDetails } from './account-details.js';
+import { currencyOf, payoutDelayOf } from './countries.js';
+import { connectedAccount, PLATFORM, platformAccount, tenantAccount } from './platform.js';
+import { review, type Standing, standings } from './review.js';
+
+type Controller = NonNullable<Account['controller']>;
+
+/** Each type of account is a preset of the controller's properties. */
+const PRESETS = {
+  standard: { payer: 'account', losses: 'stripe', collector: 'stripe', dashboard: 'full' },
+  express: { payer: 'application_express', losses: 'application', collector: 'stripe', dashboard: 'express' },
+  custom: { payer: 'application_custom', losses: 'application', collector: 'application', dashboard: 'none' },
+} as const;
+
+function controllerOf(context: Context, { type, controller }: PostAccountsBody): Controller {
+  exclusive(context, { type, controller });
+  const preset = PRESETS[type ?? 'standard'];
+  const payer = controller?.fees?.payer ?? preset.payer;
+  const losses = controller?.losses?.payments ?? preset.losses;
+  const collector = controller?.requirement_collection ?? preset.collector;
+  const dashboard = controller?.stripe_dashboard?.type ?? preset.dashboard;
+  if (collector === 'application' && (dashboard !== 'none' || losses !== 'application' || payer === 'account')) {
+    const message = 'A platform that collects requirements must pay fees, cover losses and give no Stripe dashboard.';
+    throw invalid(context, message, 'controller[requirement_collection]');
+  }
+  return {
+    fees: { payer },
+    is_controller: true,
+    losses: { payments: losses },
+    requirement_collection: collector,
+    stripe_dashboard: { type: dashboard },
+    type: 'application',
+  };
+}
+
+function open(context: Context, body: PostAccountsBody): Account {
+  const country = (body.country || 'US').toUpperCase();
+  const default_currency = currencyOf(country);
+  if (!default_currency) {
+    throw context.error('country_unsupported', { message: `${country} is not supported by Stripe.`, param: 'country' });
+  }
+  const controller = controllerOf(context, body);
+  const isStandard = controller.stripe_dashboard?.type === 'full' && controller.fees?.payer === 'account';
+  return context.records.accounts.create({
+    business_profile: {},
+    capabilities: {},
+    controller,
+    country,
+    default_currency,
+    settings: {
+      bacs_debit_payments: {},
+      card_issuing: { tos_acceptance: {} },
+      card_payments: { decline_on: { avs_failure: false, cvc_failure: false } },
+      dashboard: { timezone: 'Etc/UTC' },
+      invoices: { hosted_payment_method_save: 'offer' },
+      payouts: {
+        debit_negative_balances: controller.requirement_collection === 'stripe',
+        schedule: { delay_days: payoutDelayOf(country), interval: 'daily' },
+      },
+      sepa_debit_payments: {},
+    },
+    tos_acceptance: {},
+    type: body.type ?? (isStandard ? 'standard' : 'none'),
+  });
+}
+
+/** An account that a request may manage, which is never the one that the request acts as. */
+function managedAccount(context: Context, id: string): Account {
+  if (id === (context.tenant ?? PLATFORM)) throw invalid(context, 'You cannot use this method on your own account.');
+  return connectedAccount(context, id);
+}
+
+function rejectionFor(reason: string): Standing['rejected'] {
+  if (reason.startsWith('fraud')) return 'rejected.fraud';
+  return reason === 'terms_of_service' ? 'rejected.terms_of_service' : 'rejected.other';
+}
+
+export const accounts: Handlers = {
+  GetAccount: (call) => tenantAccount(call) ?? platformAccount(call),
+
+  GetAccounts: (call) => call.next({ keep: () => call.tenant === undefined }),
+
+  GetAccountsAccount: (call) =>
+    call.path.account === PLATFORM && call.tenant === undefined
+      ? platformAccount(call)
+      : connectedAccount(call, call.path.account),
+
+  PostAccounts: (call) => {
+    if (call.tenant !== undefined) throw invalid(call, 'A connected account cannot create accounts.');
+    const { type: _type, controller: _controller, country: _country, ...details } = call.body;
+    return saveDetails(call, open(call, call.body), details);
+  },
+
+  PostAccountsAccount: (call) => {
+    const { account: id } = call.path;
+    return saveDetails(call, id === call.tenant ? connectedAccount(call, id) : managedAccount(call, id), call.body);
+  },
+
+  DeleteAccountsAccount: (call) => {
+    managedAccount(call, call.path.account);
+    return call.next();
+  },
+
+  PostAccountsAccountReject: (call) => {
+    const { id, controller, payouts_enabled } = managedAccount(call, call.path.account);
+    if (controller?.losses?.payments !== 'application') {
+      throw invalid(call, 'Only an account whose losses the platform covers can be rejected.');
+    }
+    const { reason, payouts_action } = call.body;
+    const rejected = rejectionFor(reason);
+    const keepsPayouts = payouts_action === 'none' && payouts_enabled;
+    standings(call).set(id, { ...standings(call).get(id), rejected, keepsPayouts });
+    return review(call, id);
+  },
+
+  PostAccountsIdUnreject: (call) => {
+    const { id } = managedAccount(call, call.path.id);
+    const { rejected, onboarded } = standings(call).get(id) ?? {};
+    if (!rejected) throw invalid(call, 'This account has not been rejected.');
+    standings(call).set(id, { onboarded });
+    return review(call, id);
+  },
+};

@@ -1,0 +1,42 @@
+import type { Balance, Context, Handlers } from '../../../generated/stripe/index.js';
+import { invalid } from '../shared/params.js';
+import { balanceOf, fundsOf } from './ledger.js';
+import { destinationsOf } from './payouts.js';
+
+/** What an instant payout could take, in each currency that has a destination for one. */
+function instantFunds(context: Context, byDestination: boolean): NonNullable<Balance['instant_available']> {
+  const eligible = destinationsOf(context).filter((one) => one.available_payout_methods?.includes('instant'));
+  return [...new Set(eligible.map(({ currency }) => currency ?? 'usd'))].map((currency) => {
+    const { available, pending } = fundsOf(context, currency);
+    const amount = Math.max(0, available + pending);
+    const funds = { amount, source_types: { card: amount } };
+    const net_available = eligible
+      .filter((one) => one.currency === currency)
+      .map(({ id }) => ({ ...funds, destination: id }));
+    return { ...funds, currency, ...(byDestination && { net_available }) };
+  });
+}
+
+function refusePayoutFilter(context: Context, payout: string | undefined): void {
+  if (!payout) return;
+  context.records.payouts.require(payout, 'payout');
+  throw invalid(context, 'Balance transactions can only be filtered by automatic payouts, not manual ones.', 'payout');
+}
+
+const list: Handlers['GetBalanceTransactions'] = (call) => {
+  const { payout, currency, ...query } = call.query;
+  refusePayoutFilter(call, payout);
+  return call.next({ query: currency ? { ...query, currency: currency.toLowerCase() } : query });
+};
+
+export const balance: Handlers = {
+  GetBalance: (call) => {
+    const instant_available = instantFunds(
+      call,
+      call.query.expand?.includes('instant_available.net_available') ?? false,
+    );
+    return { ...balanceOf(call), ...(instant_available.length > 0 && { instant_available }) };
+  },
+  GetBalanceTransactions: list,
+  GetBalanceHistory: list,
+};
