@@ -65,7 +65,9 @@ function prepare(world: World, definition: Definition, route: Route, make: (sche
   if (!behaviour) return { path, query, body };
 
   const seed = (resource: string, fields: Fields = {}): Fields =>
-    world.seed({ [definition.name]: { [resource]: [fields] } })[definition.name]?.[resource]?.[0] ?? {};
+    Object.values<Fields>(
+      world.seed({ [definition.name]: { [resource]: [fields] } })[definition.name]?.[resource] ?? [],
+    )[0] ?? {};
   const idOf = (resource: string, record: Fields): unknown => record[definition.resources[resource]?.id?.field ?? ''];
   const set = (name: string, value: unknown): void => {
     if (Object.hasOwn(path, name)) path[name] = value;

@@ -4,6 +4,7 @@ import type { Hooks } from './hooks.js';
 import type { Fields, Json } from './json.js';
 import type { ConnectorProperties } from './property.js';
 import type { Reply } from './reply.js';
+import type { Tools } from './tools.js';
 
 /** The types of one service. Each generated folder exports its own `Api`. */
 export interface Api {
@@ -86,6 +87,9 @@ export interface Context<A extends Api = UntypedApi> {
   readonly version: string;
   /** The request that caused this work. Absent in a timer. */
   readonly request: { readonly id: string; readonly idempotencyKey?: string } | undefined;
+  /** The credential of that request, and what the world allows it. Never store the key. Absent for seed data too. */
+  readonly caller: { readonly key: string; readonly scopes?: readonly string[] } | undefined;
+  readonly tools: Tools;
   /** Seeded letters and digits. */
   random(length: number, alphabet?: string): string;
   table<T>(name: string): PrivateTable<T>;
@@ -99,6 +103,8 @@ export interface Context<A extends Api = UntypedApi> {
   as(tenant: string | undefined): Context<A>;
   /** Runs one of the connector's `timers` at a time, for this tenant. A time that has come means after this request. */
   schedule(at: number, timer: string, payload?: Json): void;
+  /** As `schedule`, but by the world's clock, whatever the timeline. */
+  scheduleInWorld(at: number, timer: string, payload?: Json): void;
   /** Puts the rest of this request or timer on a clock of its own, which `now`, new records and `schedule` follow. */
   enterTimeline(name: string, now: number): void;
   /** Runs the timers of such a clock that are due by `until`, in order. */
@@ -109,6 +115,8 @@ export interface Context<A extends Api = UntypedApi> {
   link(path: string): string;
   /** A value as a client of `version` sees it. Answers get this by themselves; it is for errors and events. */
   show<T>(component: string, value: T, version?: string): T;
+  /** Adds a header to the answer, whatever that turns out to be. */
+  header(name: string, value: string): void;
   /** Adds a remark to the journal, such as a valid parameter that had no effect. */
   note(text: string): void;
 }
@@ -123,6 +131,8 @@ export interface Call<A extends Api = UntypedApi, O = UntypedApi['operations'][s
   readonly headers: Readonly<Record<string, string | undefined>>;
   /** The twin's own address, for links in a response. */
   readonly origin: string;
+  /** The request's path and query string, as they were sent. */
+  readonly url: string;
   /** Runs what this handler overrides, with the request's own input or another. */
   next(input?: {
     query?: Part<O, 'query'>;

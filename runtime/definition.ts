@@ -231,6 +231,8 @@ export interface Conventions {
   readonly mergeParameters?: true;
   /** An empty string clears a field, or removes a key from a map. */
   readonly emptyClears?: true;
+  /** Any path may end in this, such as `.json`, and mean the same. */
+  readonly suffix?: string;
   /** Lists start with the newest record. */
   readonly newestFirst?: true;
   /** Paths in this parameter turn ids in the response into their records. */

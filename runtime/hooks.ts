@@ -1,10 +1,12 @@
 // What a connector can do besides handling operations. All of it is optional.
 import type { Api, Context, Handler, Handlers } from './connector.js';
 import type { Operation } from './definition.js';
+import type { Fields } from './json.js';
+import type { Schema } from './schema/schema.js';
 import type { Change } from './world/changes.js';
 
 export interface Hooks<A extends Api> {
-  /** Runs after authentication. It may throw an error, and returns the tenant that the request acts for. */
+  /** Runs after authentication. It may throw an error or count the request against a limit, and returns the tenant that the request acts for. */
   readonly gate?: (context: Context<A>, request: Entrance) => string | undefined;
   /** The resources that all tenants see alike. Of the others, each tenant has its own. */
   readonly shared?: readonly (keyof A['records'] & string)[];
@@ -18,6 +20,17 @@ export interface Hooks<A extends Api> {
   /** Pages for a browser, by "METHOD /path/{parameter}". They take no credential, and a string is sent as HTML. */
   readonly pages?: Readonly<Record<string, Handler<A>>>;
   readonly webhooks?: Webhooks<A>;
+  /** Wraps every operation, outside its handlers. It does not count as a rule of the operation. */
+  readonly around?: Handler<A>;
+  /** By resource, how seed data makes a named record, where the operation that creates one is not enough. */
+  readonly seeders?: { readonly [Name in keyof A['records']]?: Seeder<A> };
+}
+
+export interface Seeder<A extends Api> {
+  /** The fields that it takes. Without this, `create` checks them. */
+  readonly schema?: Schema;
+  /** Returns the stored record. `create` runs the operation that creates one. */
+  run(context: Context<A>, fields: never, create: (fields: Fields) => Fields): object;
 }
 
 export interface Entrance {

@@ -49,7 +49,7 @@ function errorReply(errors: Errors, spec: ErrorSpec, values: Fields, details: Er
   };
   const body = fill(errors.envelope, (name) => own(parts, name));
   if (details.extra) Object.assign(holderOf(body, parts.message) ?? {}, details.extra);
-  return new Reply(status, body);
+  return new Reply(status, body, {}, { message: String(parts.message), param: values.param as string | undefined });
 }
 
 function holderOf(node: unknown, message: unknown): Fields | undefined {

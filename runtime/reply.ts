@@ -4,5 +4,7 @@ export class Reply {
     readonly status: number,
     readonly body?: unknown,
     readonly headers: Readonly<Record<string, string>> = {},
+    /** For an error, its words, wherever the vendor's envelope puts them. */
+    readonly problem?: { readonly message: string; readonly param?: string },
   ) {}
 }

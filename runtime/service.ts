@@ -59,7 +59,9 @@ export class Service {
         this.router.add(route.operation.method, route.operation.path, id);
       }
     }
-    const found = this.router.find(method, path);
+    const { suffix } = this.definition.conventions;
+    const bare = suffix && path.endsWith(suffix) ? this.router.find(method, path.slice(0, -suffix.length)) : undefined;
+    const found = bare ?? this.router.find(method, path);
     return found && { route: this.route(found.target), params: found.params };
   }
 

@@ -3,6 +3,7 @@ import { Records } from './behaviour/records.js';
 import { tenantKey } from './behaviour/rows.js';
 import type { Context, ErrorDetails, PrivateTable } from './connector.js';
 import type { ErrorKind } from './definition.js';
+import { checkedHeaders } from './http/message.js';
 import { type Fields, type Json, own } from './json.js';
 import { LINK_ORIGIN } from './links.js';
 import { type RandomText, randomText } from './random.js';
@@ -13,6 +14,7 @@ import type { Service } from './service.js';
 import { privateTable } from './store/private-table.js';
 import { coalesce, type RowChange, type Store } from './store/store.js';
 import type { Row } from './store/table.js';
+import { type Tools, tools } from './tools.js';
 import { changesOf } from './world/changes.js';
 import { runTimeline, schedule, type Timeline } from './world/timers.js';
 
@@ -35,6 +37,9 @@ export interface Work {
   readonly parcels: Parcel[];
   version: string;
   request?: Context['request'];
+  caller?: Context['caller'];
+  /** Headers for the answer. */
+  headers?: Record<string, string>;
   timeline?: Timeline;
 }
 
@@ -84,6 +89,18 @@ export class Session implements Context {
 
   get request(): Context['request'] {
     return this.work.request;
+  }
+
+  get caller(): Context['caller'] {
+    return this.work.caller;
+  }
+
+  get tools(): Tools {
+    return tools;
+  }
+
+  header(name: string, value: string): void {
+    this.work.headers = { ...this.work.headers, ...checkedHeaders({ [name]: value }) };
   }
 
   as(tenant: string | undefined): Session {
@@ -138,6 +155,10 @@ export class Session implements Context {
 
   schedule(at: number, timer: string, payload: Json = null): void {
     schedule(this, at, timer, payload);
+  }
+
+  scheduleInWorld(at: number, timer: string, payload: Json = null): void {
+    schedule(new Session({ ...this.setting, work: { ...this.work, timeline: undefined } }), at, timer, payload);
   }
 
   enterTimeline(name: string, now: number): void {

@@ -41,15 +41,24 @@ export function toSeconds(time: unknown, where: string): number {
 
 /** The time that lies a duration such as "30d", "1mo" or "2h 30m" after `start`. A number is seconds. */
 export function timeAfter(start: number, duration: unknown, where: string): number {
+  return shift(start, duration, 1, where);
+}
+
+export function timeBefore(start: number, duration: unknown, where: string): number {
+  return shift(start, duration, -1, where);
+}
+
+function shift(start: number, duration: unknown, direction: 1 | -1, where: string): number {
   const text = typeof duration === 'number' ? `${duration}s` : typeof duration === 'string' ? duration.trim() : '';
   let end = text === '' || text.replace(DURATION_PART, '') !== '' ? Number.NaN : start;
   for (const [, amount, unit = ''] of text.matchAll(DURATION_PART)) {
     const months = UNIT_MONTHS[unit];
-    end = months ? addMonths(end, Number(amount) * months) : end + Number(amount) * (UNIT_SECONDS[unit] ?? 0);
+    const count = direction * Number(amount);
+    end = months ? addMonths(end, count * months) : end + count * (UNIT_SECONDS[unit] ?? 0);
   }
-  if (end <= LAST_SECOND) return Math.floor(end);
+  if (end >= 0 && end <= LAST_SECOND) return Math.floor(end);
   throw new InputError(
-    `${JSON.stringify(duration)} is not a duration that ends before the year 10000`,
+    `${JSON.stringify(duration)} is not a duration that ends between 1970 and 9999`,
     where,
     'Use a number with s, m, h, d, w, mo or y, such as "30d". The clock only moves forward.',
   );

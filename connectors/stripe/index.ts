@@ -9,11 +9,13 @@ import { webhooks } from './events/webhooks.js';
 import { gate } from './gate.js';
 import { payments } from './payments/index.js';
 import { searching } from './search/index.js';
+import { seeders } from './seeders.js';
 import type { StripeChange } from './shared/area.js';
 import { versions } from './versions/index.js';
+import { upcomingInvoice } from './versions/upcoming-invoice.js';
 
 /** Where two areas handle one operation, the later wraps the earlier. */
-const areas = [catalog, payments, connect, billing, checkout, searching, events];
+const areas = [catalog, payments, connect, billing, checkout, upcomingInvoice, searching, events];
 
 const views: Record<string, Record<string, View<Api>>> = {};
 for (const [component, fields] of areas.flatMap((area) => Object.entries(area.views ?? {}))) {
@@ -27,6 +29,7 @@ const connector: Connector<Api> = {
   pages: Object.assign({}, ...areas.map((area) => area.pages)),
   views,
   gate,
+  seeders,
   versions,
   webhooks,
   onChange(context, changes) {

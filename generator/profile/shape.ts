@@ -78,6 +78,7 @@ const conventions = options({
   mergeParameters: z.boolean(),
   emptyClears: z.boolean(),
   newestFirst: z.boolean(),
+  suffix: text,
   expand: z.strictObject({ param: text, maxDepth: count.optional() }),
   maps: byName(options({ maxKeys: count, maxKeyLength: count, maxValueLength: count })),
   idempotency: z.strictObject({

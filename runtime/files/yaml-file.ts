@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { InputError, messageOf } from '../input-error.js';
 import { readText } from './read-text.js';
 
@@ -21,6 +21,13 @@ export function parseYamlFile(text: string, name: string): YamlFile {
   const [error] = document.errors;
   if (error) throw new InputError(error.message, at(error.pos[0]), 'Correct the YAML or JSON syntax there.');
   if (document.contents === null) throw new InputError('the file is empty', name, 'Fill it in, or remove it.');
+
+  // YAML reads a postcode such as 02134 and a phone number such as +15550100 as numbers, and loses their first character.
+  visit(document, {
+    Scalar(_key, node) {
+      if (typeof node.value === 'number' && /^(0|\+)\d+$/.test(node.source ?? '')) node.value = node.source;
+    },
+  });
 
   const locate = (path: readonly PropertyKey[]): string => {
     let node: unknown = document.contents;

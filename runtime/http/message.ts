@@ -1,3 +1,5 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+
 /** A request as it arrived, over a socket or in process. */
 export interface WireRequest {
   readonly method: string;
@@ -21,4 +23,15 @@ export const MAX_NESTING = 64;
 /** Thrown by the parsers of a request's parts. The pipeline answers it with the vendor's 400. */
 export class Malformed {
   constructor(readonly reason: string) {}
+}
+
+/** Node would throw on a bad header only when it writes the response, long after the transaction has committed. */
+export function checkedHeaders(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+      return [name.toLowerCase(), value];
+    }),
+  );
 }

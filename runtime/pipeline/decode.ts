@@ -25,7 +25,9 @@ export function decode(service: Service, route: Route, request: WireRequest, que
   for (const scheme of auth.schemes) if (scheme.type === 'query') delete query[scheme.name];
 
   const textual = type !== 'json';
-  if (!conventions.mergeParameters || !textual || !isPlain(body)) return { query, body, textual };
+  // A page declares no parameters, so there is nothing to sort them by.
+  const isPage = route.schemas.query !== undefined && route.schemas.query.type === undefined;
+  if (!conventions.mergeParameters || isPage || !textual || !isPlain(body)) return { query, body, textual };
 
   const sorted = { query: {}, body: {}, textual };
   for (const [name, value] of [...Object.entries(query), ...Object.entries(body)]) {

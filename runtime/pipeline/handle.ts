@@ -1,9 +1,8 @@
-import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { behave } from '../behaviour/behave.js';
 import { expansionsOf, present } from '../behaviour/expand.js';
 import type { Invocation } from '../behaviour/invocation.js';
 import type { Call, Handler } from '../connector.js';
-import type { WireRequest } from '../http/message.js';
+import { checkedHeaders, type WireRequest } from '../http/message.js';
 import type { Fields } from '../json.js';
 import { Reply } from '../reply.js';
 import { Session } from '../session.js';
@@ -12,7 +11,8 @@ import { Session } from '../session.js';
 export function handle(invocation: Invocation, handlers: readonly Handler[], headers: WireRequest['headers']): Reply {
   const { session, route } = invocation;
   const expansions = expansionsOf(invocation);
-  const result = runHandlers(invocation, handlers, headers);
+  const { around } = session.service.connector;
+  const result = runHandlers(invocation, around ? [...handlers, around] : handlers, headers);
   if (result instanceof Reply) return result;
 
   const { response } = route.schemas;
@@ -47,6 +47,7 @@ class HandlerCall extends Session implements Call {
   readonly query: Fields;
   readonly body: Fields;
   readonly origin: string;
+  readonly url: string;
 
   constructor(
     private readonly invocation: Invocation,
@@ -59,6 +60,7 @@ class HandlerCall extends Session implements Call {
     this.query = invocation.query;
     this.body = invocation.body as Fields;
     this.origin = invocation.origin;
+    this.url = invocation.url;
   }
 
   next({
@@ -72,19 +74,8 @@ class HandlerCall extends Session implements Call {
   }
 
   reply(status: number, body?: unknown, headers: Record<string, string> = {}): Reply {
-    return new Reply(status, body, checkedHeaders(status, headers));
+    if (!Number.isInteger(status) || status < 200 || status > 599)
+      throw new Error(`${status} is not a final HTTP status`);
+    return new Reply(status, body, checkedHeaders(headers));
   }
-}
-
-/** Node would throw on these only when it writes the response, long after the transaction has committed. */
-function checkedHeaders(status: number, headers: Record<string, string>): Record<string, string> {
-  if (!Number.isInteger(status) || status < 200 || status > 599)
-    throw new Error(`${status} is not a final HTTP status`);
-  return Object.fromEntries(
-    Object.entries(headers).map(([name, value]) => {
-      validateHeaderName(name);
-      validateHeaderValue(name, value);
-      return [name.toLowerCase(), value];
-    }),
-  );
 }

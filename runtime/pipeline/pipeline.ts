@@ -72,6 +72,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
 
     const query = parseForm(mark < 0 ? '' : request.url.slice(mark + 1), route.schemas.query?.properties);
     const credential = operation.public ? undefined : authenticate(anonymous, request, query, twin.keys);
+    anonymous.work.caller = credential;
     const entrance = { key: credential?.key, scopes: credential?.scopes, operation, headers: request.headers };
     const session = anonymous.as(operation.public ? undefined : service.connector.gate?.(anonymous, entrance));
     trace.session = session;
@@ -128,7 +129,12 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     replayed: trace.replayed,
   });
 
-  const headers: Record<string, string> = { date: world.httpDate(), ...trace.versionHeaders, ...response.headers };
+  const headers: Record<string, string> = {
+    date: world.httpDate(),
+    ...trace.versionHeaders,
+    ...anonymous.work.headers,
+    ...response.headers,
+  };
   const { requestId } = service.definition.conventions;
   if (trace.tier) headers['twinsmith-tier'] = trace.tier;
   if (requestId) headers[requestId.header.toLowerCase()] = identity.id;

@@ -168,8 +168,8 @@ export function fillInitial(template: unknown, field: Schema, origin: Origin): u
 }
 
 /** The world's time as a field of this schema spells it. */
-export function timeValue(field: Schema, { components, now }: Origin): string | number {
-  const [schema = {}] = variantsOf(field, components);
+export function timeValue(field: Schema, { components, now }: Pick<Origin, 'components' | 'now'>): string | number {
+  const [schema = {}] = variantsOf(field, components).filter((variant) => !variant.enum);
   if (schema.type !== 'string' && schema.type !== undefined) return now;
   const iso = isoTime(now);
   if (schema.format === 'date') return iso.slice(0, 10);

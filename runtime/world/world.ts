@@ -5,12 +5,13 @@ import type { WireRequest, WireResponse } from '../http/message.js';
 import { type Listener, listen } from '../http/server.js';
 import { InputError } from '../input-error.js';
 import { serve, type Twin } from '../pipeline/pipeline.js';
+import type { Locate } from '../seed/entries.js';
+import { seedWorld } from '../seed/seed.js';
 import { suggest } from '../suggest.js';
 import { type Time, timeAfter, toSeconds } from '../time.js';
 import { type Change, changesOf } from './changes.js';
 import { Courier } from './courier.js';
 import type { JournalEntry } from './journal.js';
-import { type Locate, seedWorld } from './seed.js';
 import { WorldState } from './state.js';
 import { fireNextTimer } from './timers.js';
 
@@ -22,12 +23,21 @@ type RecordsOf<M extends Apis, S extends keyof M> = M[S]['records'];
 /** Every record, by service and resource, oldest first. */
 export type State<M extends Apis> = { [S in keyof M]: { [R in keyof RecordsOf<M, S>]: RecordsOf<M, S>[R][] } };
 
-/** Records to start with. What is left out gets the vendor's default. */
+/** Records to start with: by name, the parameters that make each, or in a list, as the vendor returns them. */
 export type SeedData<M extends Apis> = {
   [S in keyof M]?: {
-    [R in keyof RecordsOf<M, S>]?: readonly (Draft<RecordsOf<M, S>[R]> & {
-      _parents?: Record<string, string | number>;
-    })[];
+    [R in keyof RecordsOf<M, S>]?:
+      | readonly (Draft<RecordsOf<M, S>[R]> & { _parents?: Record<string, string | number> })[]
+      | Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+  };
+};
+
+/** The stored records, in the shape of the data that they came from. */
+export type Seeded<M extends Apis, Data> = {
+  [S in keyof Data & keyof M]: {
+    [R in keyof Data[S] & keyof RecordsOf<M, S>]: Data[S][R] extends readonly unknown[]
+      ? RecordsOf<M, S>[R][]
+      : Record<keyof Data[S][R], RecordsOf<M, S>[R]>;
   };
 };
 
@@ -139,7 +149,7 @@ export class World<M extends Apis = Untyped> {
   seed<const Data extends SeedData<M>>(
     data: Data,
     locate: Locate = (path) => ['seed data', ...path].join('.'),
-  ): { [S in keyof Data & keyof M]: Pick<State<M>[S], keyof Data[S] & keyof State<M>[S]> } {
+  ): Seeded<M, Data> {
     return seedWorld(this.shared, data, locate) as never;
   }
 

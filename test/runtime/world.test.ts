@@ -86,7 +86,7 @@ describe('seed data', () => {
     ['library:\n  books:\n    - title: a\n    - titel: b', /seed.yaml:4: .*\n.*Did you mean "title"/],
     ['library:\n  books:\n    - title: a\n      state: lost', /seed.yaml:4: state must be one of in, out/],
     ['library:\n  books:\n    - id: 1\n    - id: 1', /seed.yaml:4: the id 1 is taken/],
-    ['library:\n  books: { title: a }', /seed.yaml:2: expected a list/],
+    ['library:\n  books: { title: a }', /seed.yaml:2: expected a record/],
     ['version: 2', /format version 2/],
     ['library: [', /seed.yaml:1/],
     ['', /empty/],

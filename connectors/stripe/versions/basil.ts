@@ -10,7 +10,7 @@ interface Offers {
 }
 
 /** `coupon` and `promotion_code` were short for a list of one discount. An empty one removes it. */
-function withDiscounts<T extends Offers>(context: Context, body: T): T {
+export function withDiscounts<T extends Offers>(context: Context, body: T): T {
   const { coupon, promotion_code, discounts } = body;
   if (coupon === undefined && promotion_code === undefined) return body;
   exclusive(context, { coupon, promotion_code, discounts });

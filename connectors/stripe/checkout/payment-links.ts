@@ -1,0 +1,136 @@
+import type { Reply } from 'twinsmith/runtime';
+import type {
+  Context,
+  Handlers,
+  Item,
+  PaymentLink,
+  PostCheckoutSessionsBody,
+} from '../../../generated/stripe/index.js';
+import { html, page } from '../shared/html.js';
+import { type List, type PageQuery, pageOf } from '../shared/lists.js';
+import { checkCurrency } from '../shared/money.js';
+import { type PageCall, pageLink, pageSubject, textOf } from '../shared/pages.js';
+import { atLeast, idOf, required } from '../shared/params.js';
+import { currencyOf, type Line, priceBasket, priceOf, readLines } from './basket.js';
+import { createSession } from './sessions.js';
+
+const linkLines = (context: Context) => context.table<Line[]>('payment-link-lines');
+
+export function linkLineItems(link: PaymentLink, context: Context, query?: PageQuery): List<Item> {
+  const { items } = priceBasket(context, { currency: link.currency, lines: linkLines(context).get(link.id) ?? [] });
+  return pageOf(context, items, `/v1/payment_links/${link.id}/line_items`, query);
+}
+
+/** Counts a completed session against the link's limit. */
+export function countCompletion({ records }: Context, id: string): void {
+  const link = records.payment_links.require(id);
+  if (!link.restrictions) return;
+  const { count, limit } = link.restrictions.completed_sessions;
+  records.payment_links.update(id, {
+    restrictions: { completed_sessions: { count: count + 1, limit } },
+    active: link.active && count + 1 < limit,
+  });
+}
+
+/** A record spells "not set" as null, and a request by leaving it out. */
+function withoutNulls<T extends object>(fields: T | null): { [K in keyof T]?: NonNullable<T[K]> } {
+  return Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== null)) as never;
+}
+
+function sessionParams(link: PaymentLink, recurring: boolean): PostCheckoutSessionsBody {
+  const { allow_promotion_codes, currency, customer_creation, metadata, payment_method_collection, submit_type } = link;
+  const shared = {
+    allow_promotion_codes,
+    currency,
+    metadata,
+    submit_type,
+    success_url: link.after_completion.redirect?.url,
+  };
+  const connect = {
+    on_behalf_of: idOf(link.on_behalf_of) ?? undefined,
+    transfer_data: link.transfer_data
+      ? { ...withoutNulls({ amount: link.transfer_data.amount }), destination: idOf(link.transfer_data.destination) }
+      : undefined,
+  };
+  if (recurring) {
+    const { invoice_settings: _settings, ...data } = withoutNulls(link.subscription_data);
+    const subscription_data = {
+      ...data,
+      ...connect,
+      application_fee_percent: link.application_fee_percent ?? undefined,
+    };
+    return { ...shared, mode: 'subscription', payment_method_collection, subscription_data };
+  }
+  const payment_intent_data = {
+    ...withoutNulls(link.payment_intent_data),
+    ...connect,
+    application_fee_amount: link.application_fee_amount ?? undefined,
+  };
+  return {
+    ...shared,
+    mode: 'payment',
+    customer_creation,
+    invoice_creation: { enabled: link.invoice_creation?.enabled ?? false },
+    payment_intent_data,
+  };
+}
+
+/** Each visit opens a new session. */
+export function visitLink(call: PageCall): string | Reply {
+  const { context, id } = pageSubject(call);
+  const link = context.records.payment_links.get(id);
+  const lines = linkLines(context).get(id);
+  if (!link?.active || !lines) return page('This link is not active', html`<p>${link?.inactive_message}</p>`);
+
+  const params = {
+    ...sessionParams(
+      link,
+      lines.some((line) => priceOf(context, line).recurring),
+    ),
+    client_reference_id: textOf(call.query.client_reference_id) || undefined,
+    customer_email: textOf(call.query.prefilled_email) || undefined,
+  };
+  const session = createSession(context, params, { link: id, lines });
+  return call.reply(303, undefined, { location: pageLink(context, 'checkout', session.id) });
+}
+
+/** The default confirmation page goes when a redirect takes its place. */
+function withCompletion(context: Context, link: PaymentLink): PaymentLink {
+  const { type, redirect, hosted_confirmation = { custom_message: null } } = link.after_completion;
+  const after =
+    type === 'redirect'
+      ? { type, redirect: required(context, redirect, 'after_completion[redirect]') }
+      : { type, hosted_confirmation };
+  return context.records.payment_links.update(link.id, {
+    after_completion: after,
+    url: pageLink(context, 'link', link.id),
+  });
+}
+
+export const paymentLinks: Handlers = {
+  PostPaymentLinks: (call) => {
+    const { line_items, ...body } = call.body;
+    const lines = readLines(call, line_items);
+    const currency = currencyOf(call, lines, body.currency && checkCurrency(call, body.currency));
+    const link = call.next({ body: { ...body, currency } });
+    linkLines(call).set(link.id, lines);
+    return withCompletion(call, link);
+  },
+
+  PostPaymentLinksPaymentLink: (call) => {
+    const { line_items = [], ...body } = call.body;
+    const link = call.next({ body });
+    let lines = linkLines(call).get(link.id) ?? [];
+    for (const [index, { id, quantity }] of line_items.entries()) {
+      if (!lines.some((line) => line.id === id))
+        throw call.refuse('reference_not_found', { noun: 'line item', id, param: `line_items[${index}][id]` });
+      atLeast(call, quantity, 1, `line_items[${index}][quantity]`);
+      lines = lines.map((line) => (line.id === id ? { ...line, quantity: quantity ?? line.quantity } : line));
+    }
+    linkLines(call).set(link.id, lines);
+    return withCompletion(call, link);
+  },
+
+  GetPaymentLinksPaymentLinkLineItems: (call) =>
+    linkLineItems(call.records.payment_links.require(call.path.payment_link), call, call.query),
+};

@@ -1,0 +1,226 @@
+import type {
+  CheckoutSession,
+  Context,
+  Handlers,
+  Item,
+  PostCheckoutSessionsBody,
+} from '../../../generated/stripe/index.js';
+import { cancelSubscription } from '../billing/api.js';
+import { findOffer } from '../catalog/coupons.js';
+import { requireTaxRates } from '../catalog/tax-rates.js';
+import { cancelIntent, createSetupIntent, minimumCharge } from '../payments/api.js';
+import { DAY, HOUR } from '../shared/clock.js';
+import { type List, type PageQuery, pageOf } from '../shared/lists.js';
+import { checkCurrency, formatMoney } from '../shared/money.js';
+import { pageLink } from '../shared/pages.js';
+import { exclusive, idOf, ignore, invalid, required } from '../shared/params.js';
+import { type Basket, currencyOf, type Line, priceBasket, priceOf, readLines } from './basket.js';
+
+type Body = PostCheckoutSessionsBody;
+
+/** What a session knows and its record does not show. */
+export interface Order extends Pick<Body, 'payment_intent_data' | 'subscription_data' | 'customer_update'> {
+  basket: Basket;
+  items: Item[];
+  /** Made by an attempt to pay. The session names them only once it is complete. */
+  subscription?: string;
+  customer?: string;
+  /** What the customer typed into the page. */
+  details?: { email: string; name: string };
+}
+
+export const orders = (context: Context) => context.table<Order>('checkout-orders');
+
+/** By the id of an intent or a subscription, the session that waits for it. */
+export const waiting = (context: Context) => context.table<string>('checkout-waiting');
+
+export function orderOf(context: Context, { id, currency }: CheckoutSession): Order {
+  // A seeded session has no order.
+  return orders(context).get(id) ?? { basket: { currency: currency ?? 'usd', lines: [] }, items: [] };
+}
+
+/** @param linked For a session that a payment link opens, the link and its lines. */
+export function createSession(context: Context, body: Body, linked?: { link: string; lines: Line[] }): CheckoutSession {
+  const {
+    line_items = [],
+    discounts = [],
+    payment_intent_data,
+    subscription_data,
+    setup_intent_data,
+    customer_update,
+    ...others
+  } = body;
+  const { expires_at = context.worldNow + DAY, invoice_creation, shipping_options, ...params } = others;
+  const { checkout_sessions: sessions, customers } = context.records;
+  const mode = required(context, body.mode, 'mode');
+  const lines = linked?.lines ?? readLines(context, line_items);
+  checkParams(context, body, expires_at);
+  checkLines(context, mode, lines);
+  noteUnused(context, body);
+
+  const customer = body.customer ? customers.require(body.customer, 'customer') : undefined;
+  const currency = currencyOf(context, lines, body.currency && checkCurrency(context, body.currency));
+  const basket: Basket = {
+    currency,
+    lines,
+    offer: discounts[0],
+    customer: customer?.id,
+    trial: Boolean(subscription_data?.trial_end ?? subscription_data?.trial_period_days),
+    defaultTaxRates: requireTaxRates(
+      context,
+      subscription_data?.default_tax_rates ?? [],
+      'subscription_data[default_tax_rates]',
+    ).map(({ id }) => id),
+  };
+
+  const draft = sessions.merge(sessions.build(), params);
+  const hosted = draft.ui_mode === 'hosted_page';
+  const email = customer?.email || body.customer_email;
+  const setup =
+    mode === 'setup'
+      ? createSetupIntent(context, { ...setup_intent_data, customer: customer?.id, payment_method_types: ['card'] })
+      : undefined;
+  const session = sessions.create({
+    ...draft,
+    client_secret: hosted ? null : `${draft.id}_secret_${context.random(24)}`,
+    currency: mode === 'setup' && !body.currency ? null : currency,
+    customer_creation: mode === 'subscription' || customer ? null : (body.customer_creation ?? 'if_required'),
+    customer_details: email ? { email, tax_exempt: 'none' } : null,
+    expires_at,
+    invoice_creation:
+      mode === 'payment'
+        ? sessions.merge(draft, {
+            invoice_creation: {
+              enabled: false,
+              ...invoice_creation,
+              invoice_data: { metadata: {}, ...invoice_creation?.invoice_data },
+            },
+          }).invoice_creation
+        : null,
+    payment_link: linked?.link,
+    payment_method_collection: body.payment_method_collection ?? (mode === 'payment' ? 'if_required' : 'always'),
+    payment_status: mode === 'setup' ? 'no_payment_required' : 'unpaid',
+    setup_intent: setup?.id,
+    url: hosted ? pageLink(context, 'checkout', draft.id) : null,
+  });
+  if (setup) waiting(context).set(setup.id, session.id);
+  context.schedule(expires_at, 'sessionLapses', session.id);
+  return reprice(context, session, { basket, items: [], payment_intent_data, subscription_data, customer_update });
+}
+
+/** Stores the order, and the amounts that follow from its basket. */
+export function reprice(context: Context, session: CheckoutSession, order: Order): CheckoutSession {
+  const { currency, offer, customer = null } = order.basket;
+  const { items, subtotal, discount, tax, total } = priceBasket(context, order.basket);
+  orders(context).set(session.id, { ...order, items });
+  if (session.mode === 'setup') return context.records.checkout_sessions.update(session.id, { total_details: null });
+
+  const least = minimumCharge(currency);
+  if (session.mode === 'payment' && total > 0 && total < least) {
+    const message = `The Checkout Session's total amount due must add up to at least ${formatMoney(least, currency)} ${currency.toUpperCase()}`;
+    throw context.error('amount_too_small', { message });
+  }
+  const redemption = offer && findOffer(context, offer, customer, 'discounts[0]');
+  const code = redemption?.promotionCode;
+  if (code && subtotal < (code.restrictions.minimum_amount ?? 0)) {
+    throw invalid(context, 'This promotion code needs a larger order.', 'discounts[0][promotion_code]');
+  }
+  return context.records.checkout_sessions.update(session.id, {
+    amount_subtotal: subtotal,
+    amount_total: total,
+    discounts: redemption ? [{ coupon: code ? null : redemption.coupon.id, promotion_code: code?.id ?? null }] : [],
+    total_details: { amount_discount: discount, amount_shipping: 0, amount_tax: tax },
+  });
+}
+
+function checkParams(context: Context, body: Body, expiresAt: number): void {
+  const { mode, customer, customer_email, discounts, allow_promotion_codes } = body;
+  exclusive(context, { customer, customer_email });
+  exclusive(context, { allow_promotion_codes: allow_promotion_codes || undefined, discounts });
+  if ((discounts?.length ?? 0) > 1) throw invalid(context, 'A session takes at most one discount.', 'discounts');
+
+  const modeOf = {
+    payment_intent_data: 'payment',
+    invoice_creation: 'payment',
+    subscription_data: 'subscription',
+    setup_intent_data: 'setup',
+  } as const;
+  for (const param of Object.keys(modeOf) as (keyof typeof modeOf)[]) {
+    if (body[param] && mode !== modeOf[param])
+      throw invalid(context, `You can not pass \`${param}\` in \`${mode}\` mode.`, param);
+  }
+  for (const param of ['success_url', 'cancel_url', 'return_url'] as const) {
+    const url = body[param];
+    if (url && !URL.canParse(url)) throw context.error('url_invalid', { message: 'Not a valid URL', param });
+  }
+  const life = expiresAt - context.worldNow;
+  if (life < HOUR / 2 || life > DAY) {
+    throw invalid(
+      context,
+      "expires_at must be from 30 minutes to 24 hours after now, by the world's clock.",
+      'expires_at',
+    );
+  }
+}
+
+function checkLines(context: Context, mode: CheckoutSession['mode'], lines: readonly Line[]): void {
+  const recurring = lines.some((line) => priceOf(context, line).recurring);
+  if (mode === 'setup' && lines.length > 0)
+    throw invalid(context, 'You can not pass `line_items` in `setup` mode.', 'line_items');
+  if (mode !== 'setup' && lines.length === 0) throw context.refuse('missing_parameter', { param: 'line_items' });
+  if (mode === 'payment' && recurring)
+    throw invalid(context, 'You specified `payment` mode but passed a recurring price.');
+  if (mode === 'subscription' && !recurring)
+    throw invalid(context, 'You must provide at least one recurring price in `subscription` mode.');
+}
+
+/** The page asks for an email, a name, a card and a promotion code, and nothing else. */
+function noteUnused(context: Context, body: Body): void {
+  const {
+    after_expiration,
+    automatic_tax,
+    billing_address_collection,
+    consent_collection,
+    custom_fields,
+    optional_items,
+  } = body;
+  const { phone_number_collection, shipping_address_collection, shipping_options, tax_id_collection } = body;
+  ignore(context, {
+    after_expiration,
+    automatic_tax,
+    billing_address_collection,
+    consent_collection,
+    custom_fields,
+    optional_items,
+  });
+  ignore(context, { phone_number_collection, shipping_address_collection, shipping_options, tax_id_collection });
+}
+
+export function expireSession(context: Context, id: string): CheckoutSession {
+  const { checkout_sessions, payment_intents, setup_intents, subscriptions } = context.records;
+  const session = checkout_sessions.transition(id, 'expire', { url: null });
+  const intent = payment_intents.get(idOf(session.payment_intent) ?? '');
+  const setup = setup_intents.get(idOf(session.setup_intent) ?? '');
+  const subscription = subscriptions.get(orderOf(context, session).subscription ?? '');
+  if (intent?.status.startsWith('requires_')) cancelIntent(context, intent.id, 'expired');
+  if (setup?.status.startsWith('requires_')) setup_intents.transition(setup.id, 'cancel', { next_action: null });
+  if (subscription?.status === 'incomplete') cancelSubscription(context, subscription.id);
+  return session;
+}
+
+export function sessionLapses(context: Context, id: string): void {
+  if (context.records.checkout_sessions.get(id)?.status === 'open') expireSession(context, id);
+}
+
+export function sessionLineItems(session: CheckoutSession, context: Context, query?: PageQuery): List<Item> {
+  return pageOf(context, orderOf(context, session).items, `/v1/checkout/sessions/${session.id}/line_items`, query);
+}
+
+export const sessions: Handlers = {
+  PostCheckoutSessions: (call) => createSession(call, call.body),
+
+  PostCheckoutSessionsSessionExpire: (call) => expireSession(call, call.path.session),
+
+  GetCheckoutSessionsSessionLineItems: (call) =>
+    sessionLineItems(call.records.checkout_sessions.require(call.path.session), call, call.query),
+};

@@ -1,0 +1,18 @@
+// Libraries that rules need and may not import. Each loads at its first use.
+import { createRequire } from 'node:module';
+
+const require = createRequire(import.meta.url);
+
+export interface Tools {
+  readonly crypto: typeof import('node:crypto');
+  readonly handlebars: typeof import('handlebars');
+}
+
+export const tools: Tools = {
+  get crypto() {
+    return require('node:crypto');
+  },
+  get handlebars() {
+    return require('handlebars');
+  },
+};
