@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 const BENCHMARKS = {
   generate: async () => (await import('./generate.mjs')).benchGenerate(),
   fork: async () => (await import('./fork.mjs')).benchFork(),
+  billing: async () => (await import('./billing.mjs')).benchBilling(),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -53,7 +53,7 @@ export const billing: Area = {
     invoice: { confirmation_secret: confirmationSecret, payments: paymentsOf },
   },
   onChange(context, { resource, id, kind, before, after }) {
-    if (resource === 'payment_intents' && before && after) intentChanged(context, after);
+    if (resource === 'payment_intents' && before && after) intentChanged(context, after, before);
     else if (resource === 'setup_intents' && after?.status === 'succeeded') setupSucceeded(context, after);
     else if (resource === 'payment_methods' && before?.customer && !after?.customer)
       methodRemoved(context, 'default_payment_method', id);

@@ -183,7 +183,7 @@ export const usage: Handlers = {
       });
     const billed = call.records.invoices
       .listBy('parent.subscription_details.subscription', item.subscription)
-      .flatMap(({ lines }) => lines.data)
+      .flatMap(({ billing_reason, lines }) => (billing_reason === 'subscription_create' ? [] : lines.data))
       .filter(
         ({ parent, period }) =>
           parent?.subscription_item_details?.subscription_item === item.id && period.end <= item.current_period_start,

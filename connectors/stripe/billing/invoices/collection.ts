@@ -105,25 +105,28 @@ function hardDeclined(context: Context, invoice: Invoice, method: string): boole
   return declined === method && HARD_DECLINES.has(error?.decline_code ?? error?.code ?? '');
 }
 
-/** One automatic attempt. A failure sets the next, and the last failure cancels the subscription. */
-export function collect(context: Context, before: Invoice, offSession = true): Attempt | undefined {
+/** One automatic attempt. */
+export function collect(context: Context, before: Invoice, offSession = true): void {
+  if (defaultIntent(context, before.id)?.status === 'processing') return;
   const counted = countAttempt(context, before, true);
   const method = methodOfInvoice(context, counted);
   const attempt =
     method && !hardDeclined(context, counted, method) ? charge(context, counted, method, { offSession }) : undefined;
   const invoice = attempt?.invoice ?? counted;
-  if (invoice.status === 'paid' || attempt?.intent.status === 'processing') return attempt;
+  if (invoice.status !== 'paid' && attempt?.intent.status !== 'processing') attemptFailed(context, invoice);
+}
 
+/** Sets the next attempt. The last failure cancels the subscription instead. */
+export function attemptFailed(context: Context, invoice: Invoice): void {
   setDelinquent(context, invoice, true);
   fallBehind(context, invoice);
   if (invoice.attempt_count < MOST_ATTEMPTS) {
     armCollection(context, invoice, RETRY_AFTER);
-    return attempt;
+    return;
   }
   stopCollecting(context, invoice.id);
   const subscription = context.records.subscriptions.get(subscriptionOf(invoice) ?? '');
   if (subscription && isLive(subscription)) endSubscription(context, subscription.id, 'payment_failed');
-  return attempt;
 }
 
 /** Finalises a draft unless its subscription's collection is paused, which decides what becomes of it. */

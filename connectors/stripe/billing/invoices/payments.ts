@@ -13,7 +13,8 @@ import { percentOf } from '../../shared/money.js';
 import { idOf } from '../../shared/params.js';
 import { moveBalance } from '../balance.js';
 import { belongsTo, onItsClock } from '../checks.js';
-import { rememberMethod } from '../subscriptions/status.js';
+import { paymentProcessing, rememberMethod } from '../subscriptions/status.js';
+import { attemptFailed } from './collection.js';
 import { type Routing, routings, subscriptionOf } from './drafts.js';
 import { issue, markPaid } from './lifecycle.js';
 
@@ -198,14 +199,17 @@ function settle(context: Context, payment: InvoicePayment, intent: PaymentIntent
 }
 
 /** Follows an invoice's intent when a client confirms it, or its 3D Secure step ends. */
-export function intentChanged(context: Context, intent: PaymentIntent): void {
+export function intentChanged(context: Context, intent: PaymentIntent, before: PaymentIntent): void {
   const payment = paymentFor(context, intent.id);
   const invoice = payment?.status === 'open' ? context.records.invoices.get(idOf(payment.invoice)) : undefined;
   if (!payment || !invoice) return;
   onItsClock(context, invoice);
   if (intent.status === 'succeeded') settle(context, payment, intent);
   else if (intent.status === 'canceled') closePayment(context, payment);
-  else if (payment.is_default && intent.last_payment_error) countAttempt(context, invoice);
+  else if (!payment.is_default) return;
+  else if (intent.status === 'processing') paymentProcessing(context, invoice);
+  else if (before.status === 'processing') attemptFailed(context, countAttempt(context, invoice));
+  else if (intent.last_payment_error) countAttempt(context, invoice);
 }
 
 /** Pays an invoice with an intent that was made elsewhere, now or once it succeeds. A draft is finalised first. */

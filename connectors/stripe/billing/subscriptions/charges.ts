@@ -126,7 +126,12 @@ export function periodEntries(
     const { line, rates } = entry(context, subscription, item, { amount: 0, description, period, quantity });
     return [{ line: { ...line, pricing: pricingOf(item.price, '0') }, rates }];
   }
-  if (isMetered(item)) return [];
+  if (isMetered(item)) {
+    // Classic billing shows a metered item on the first invoice too, with nothing used.
+    if (subscription.billing_mode.type !== 'classic' || period.start !== subscription.start_date) return [];
+    const description = describe(context, item, 0, subscription.currency);
+    return [entry(context, subscription, item, { amount: 0, description, period, quantity })];
+  }
 
   const whole = periodAround(subscription.billing_cycle_anchor, item.plan, period.start);
   if (whole.start === period.start && (whole.end === period.end || !prorate)) {

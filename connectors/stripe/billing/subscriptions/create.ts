@@ -22,7 +22,7 @@ import { draftFor, fromTime, periodEntries } from './charges.js';
 import { checkItems, itemWith, priceOf, saveItems } from './items.js';
 import { armRenewal, armTrialNotice } from './renewal.js';
 import { addInvoiceItems, billingModeOf, itemParams, trialEndOf, withCancellation, withSettings } from './settings.js';
-import { liveSubscriptions } from './status.js';
+import { liveSubscriptions, paymentProcessing } from './status.js';
 
 /** A subscription, with the invoice that a request drafted for it and has yet to collect. */
 export interface Billed {
@@ -65,6 +65,10 @@ function collectFirst(
 
   const attempt = method && !waits ? charge(context, invoice, method, { offSession }) : undefined;
   if (attempt?.invoice.status === 'paid') return;
+  if (attempt?.intent.status === 'processing') {
+    paymentProcessing(context, invoice);
+    return;
+  }
   const failure = attempt && payment_behavior === 'error_if_incomplete' && failureOf(context, attempt, 'subscription');
   if (failure) throw failure;
   if (waits) context.records.invoices.update(invoice.id, { auto_advance: false });

@@ -4,6 +4,7 @@ import { idOf } from '../../shared/params.js';
 import { belongsTo } from '../checks.js';
 import { subscriptionOf } from '../invoices/drafts.js';
 import { voidInvoice } from '../invoices/lifecycle.js';
+import { defaultIntent } from '../invoices/payments.js';
 import { markResumed } from './pause.js';
 import { resolveUpdate } from './pending-updates.js';
 
@@ -29,6 +30,18 @@ export function fallBehind(context: Context, invoice: Invoice): void {
     context.records.subscriptions.transition(subscription.id, 'fall_behind');
 }
 
+/** A bank debit takes days, and the subscription runs in the meantime. */
+export function paymentProcessing(context: Context, invoice: Invoice): void {
+  const subscription = decidedBy(context, invoice);
+  if (subscription?.status === 'incomplete') activate(context, subscription);
+}
+
+function activate(context: Context, { id, trial_end }: Subscription): void {
+  context.records.subscriptions.transition(id, 'activate', {
+    status: (trial_end ?? 0) > context.now ? 'trialing' : 'active',
+  });
+}
+
 /** Hears that an invoice was paid, voided or written off. */
 export function invoiceClosed(context: Context, invoice: Invoice): void {
   const { subscriptions } = context.records;
@@ -37,11 +50,11 @@ export function invoiceClosed(context: Context, invoice: Invoice): void {
   const subscription = decidedBy(context, invoice);
   if (!subscription) return;
 
-  const { id, status, trial_end } = subscription;
+  const { id, status } = subscription;
   if (status === 'incomplete' && invoice.status === 'void') {
     subscriptions.transition(id, 'cancel', { status: 'incomplete_expired', ended_at: context.now });
   } else if (status === 'incomplete' || status === 'past_due' || status === 'unpaid') {
-    subscriptions.transition(id, 'activate', { status: (trial_end ?? 0) > context.now ? 'trialing' : 'active' });
+    activate(context, subscription);
   } else if (status === 'paused' && invoice.status !== 'void' && resumptions(context).get(id) === invoice.id) {
     markResumed(context, id);
   }
@@ -53,7 +66,7 @@ export const resumptions = (context: Context) => context.table<string>('subscrip
 /** A first invoice, or one for a pending update or a resumption, is voided if it is not paid in time. */
 export function paymentWindowCloses(context: Context, id: string): void {
   const invoice = context.records.invoices.get(id);
-  if (invoice?.status === 'open') voidInvoice(context, id);
+  if (invoice?.status === 'open' && defaultIntent(context, id)?.status !== 'processing') voidInvoice(context, id);
 }
 
 export function rememberMethod(context: Context, id: string | null, method: string | null): void {
