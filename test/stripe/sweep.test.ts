@@ -19,6 +19,7 @@ test.each([
   ['the newest version, required input', { seed: 1 }, 738, 550],
   ['the newest version, optional input too', { seed: 1000, optionals: 0.7 }, 738, 450],
   ['2024-04-10 against its own spec', { seed: 1, client: older }, 533, 400],
+  ['2024-04-10, optional input too', { seed: 2000, optionals: 0.7, client: older }, 533, 300],
 ])('%s: no 500, and every answer fits its schema', async (_, options, operations, successes) => {
   const results = await sweep(stripe, options);
   expect(results).toHaveLength(operations);

@@ -1,6 +1,6 @@
 import type { Area } from '../shared/area.js';
 import { showCheckout, submitCheckout } from './checkout-page.js';
-import { completeWhenPaid } from './pay.js';
+import { completeWhenPaid, confirmFirstInvoice } from './pay.js';
 import { linkLineItems, paymentLinks, visitLink } from './payment-links.js';
 import { portal } from './portal.js';
 import { showPortal, submitPortal } from './portal-page.js';
@@ -8,7 +8,7 @@ import { sessionLapses, sessionLineItems, sessions } from './sessions.js';
 
 export const checkout: Area = {
   handlers: [sessions, paymentLinks, portal],
-  timers: { sessionLapses },
+  timers: { confirmFirstInvoice, sessionLapses },
   views: { 'checkout.session': { line_items: sessionLineItems }, payment_link: { line_items: linkLineItems } },
   pages: {
     'GET /_pages/checkout/{id}': showCheckout,

@@ -64,8 +64,22 @@ export function pay(
       ? withIntent(context, session, order)
       : whileOnSale(context, order.basket, () => withSubscription(context, session, order, card));
   const intent = intentOf(context, ready);
-  if (intent?.status.startsWith('requires_')) attemptPayment(context, intent.id, attempt);
-  else complete(context, ready);
+  if (!intent?.status.startsWith('requires_')) complete(context, ready);
+  else if (session.mode === 'payment') attemptPayment(context, intent.id, attempt);
+  // Billing follows an invoice's intent as a client confirms it, which is a step after the one that made it.
+  else
+    context.schedule(context.now, 'confirmFirstInvoice', {
+      intent: intent.id,
+      paymentMethod: card?.id ?? '',
+      returnUrl: attempt.returnUrl,
+    });
+}
+
+export function confirmFirstInvoice(
+  context: Context,
+  { intent, ...attempt }: { intent: string; paymentMethod: string; returnUrl: string },
+): void {
+  attemptPayment(context, intent, attempt);
 }
 
 function customerFor(

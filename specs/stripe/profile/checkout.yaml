@@ -16,7 +16,7 @@ resources:
       phone_number_collection: { enabled: false }
       total_details: { amount_discount: 0, amount_shipping: 0, amount_tax: 0 }
       ui_mode: hosted_page
-  items: { id: { prefix: li_ }, noun: line item }
+  items: { id: { prefix: li_ }, noun: line item, defaults: { description: "" } }
   payment_links:
     id: { prefix: plink_ }
     includable: [line_items]

@@ -69,9 +69,13 @@ resources:
   treasury_credit_reversals: { id: { prefix: credrev_ }, defaults: { currency: usd } }
   treasury_debit_reversals: { id: { prefix: debrev_ }, defaults: { currency: usd } }
   treasury_financial_accounts: { id: { prefix: fa_ }, defaults: { country: US } }
-  treasury_inbound_transfers: { id: { prefix: ibt_ }, defaults: { cancelable: true, returned: false } }
+  treasury_inbound_transfers:
+    id: { prefix: ibt_ }
+    defaults: { cancelable: true, origin_payment_method: "pm_{{random:24}}", returned: false }
   treasury_outbound_payments: { id: { prefix: obp_ }, defaults: { cancelable: true } }
-  treasury_outbound_transfers: { id: { prefix: obt_ }, defaults: { cancelable: true } }
+  treasury_outbound_transfers:
+    id: { prefix: obt_ }
+    defaults: { cancelable: true, destination_payment_method_details.type: us_bank_account }
   treasury_received_credits: { id: { prefix: rc_ } }
   treasury_received_debits: { id: { prefix: rd_ } }
   treasury_transaction_entries: { id: { prefix: trxne_ } }
