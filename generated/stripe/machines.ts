@@ -463,6 +463,7 @@ export const machines: { [Name in keyof Machines]: Machine<Machines[Name]['state
       cancel: {
         from: ['active', 'incomplete', 'past_due', 'paused', 'trialing', 'unpaid'],
         to: ['canceled', 'incomplete_expired'],
+        error: 'resource_missing',
       },
       activate: { from: ['incomplete', 'past_due', 'trialing', 'unpaid'], to: ['active', 'trialing'] },
       start_trial: { from: ['active', 'past_due', 'paused', 'trialing', 'unpaid'], to: ['trialing'] },

@@ -57,7 +57,7 @@ function overlay(name: string, real: Collection<Fields>): Collection<Fields> {
       .map(get)
       .filter((record): record is Fields => record !== undefined && test(record));
 
-  const rules: Partial<Collection<Fields>> = {
+  return {
     get,
     require,
     update,
@@ -74,6 +74,6 @@ function overlay(name: string, real: Collection<Fields>): Collection<Fields> {
       update(id, { status: definition.machines?.[name]?.transitions[verb]?.to[0], ...fields }),
     build: (fields) => real.build(fields),
     merge: (record, input) => real.merge(record, input),
+    deleted: (id) => real.deleted(id),
   };
-  return Object.assign(Object.create(real), rules);
 }

@@ -82,7 +82,10 @@ machines:
   subscriptions:
     initial: active
     transitions:
-      cancel: { from: [active, incomplete, past_due, paused, trialing, unpaid], to: [canceled, incomplete_expired] }
+      cancel:
+        from: [active, incomplete, past_due, paused, trialing, unpaid]
+        to: [canceled, incomplete_expired]
+        error: resource_missing
       pause: { from: [active, past_due, trialing, unpaid], to: [paused] }
       resume: { from: [paused], to: [active, past_due] }
       activate: { from: [incomplete, past_due, trialing, unpaid], to: [active, trialing], internal: true }
