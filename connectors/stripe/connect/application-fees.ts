@@ -1,33 +1,42 @@
 import type { ApplicationFee, Context, FeeRefund, Handlers } from '../../../generated/stripe/index.js';
 import { pageOf } from '../shared/lists.js';
-import { formatMoney } from '../shared/money.js';
+import { formatMoney, share } from '../shared/money.js';
 import { atLeast, idOf, ignore, invalid } from '../shared/params.js';
-import { convert, type Money, settlementCurrency } from './exchange.js';
+import { convert, convertIncoming, type Money, settlementCurrency } from './exchange.js';
 import { type Fee, post, transactionOf } from './ledger.js';
 import { APPLICATION, PLATFORM_NAME } from './platform.js';
 
-/** The fee as a line of the connected account's balance transaction. */
+/** By fee, what the connected account paid in its own currency. */
+const payments = (platform: Context) => platform.table<Money>('application-fees-paid');
+
+/** The fee as a line of the connected account's balance transaction, at that transaction's exchange rate. */
 export function applicationFeeLine(fee: Money, currency: string): Fee {
-  const { amount } = convert(fee, currency);
+  const { amount } = convertIncoming(fee, currency);
   const description = `${PLATFORM_NAME} application fee`;
   return { amount, application: APPLICATION, currency, description, type: 'application_fee' };
 }
 
 interface Collection extends Money {
   readonly account: string;
+  readonly paid: Money;
   /** The connected account's charge that the fee comes out of. */
   readonly charge: string;
   readonly originating_transaction?: string;
 }
 
 /** Gives the platform a fee that the connected account's own transaction has already paid. */
-export function collectFee(context: Context, collection: Collection, available_on: number): ApplicationFee {
+export function collectFee(
+  context: Context,
+  { paid, ...collection }: Collection,
+  available_on: number,
+): ApplicationFee {
   const platform = context.as(undefined);
   const fee = platform.records.application_fees.build({
     ...collection,
     application: APPLICATION,
     fee_source: { charge: collection.charge, type: 'charge' },
   });
+  payments(platform).set(fee.id, { amount: paid.amount, currency: paid.currency });
   const transaction = post(platform, {
     ...convert(fee, settlementCurrency(platform, fee.currency)),
     type: 'application_fee',
@@ -41,18 +50,21 @@ export function collectFee(context: Context, collection: Collection, available_o
 function refundFee(platform: Context, fee: ApplicationFee, amount: number, metadata?: object): FeeRefund {
   const { application_fees, fee_refunds } = platform.records;
   const money = { amount, currency: fee.currency };
-  const draft = fee_refunds.merge(fee_refunds.build({ ...money, fee: fee.id }), { metadata });
+  const amount_refunded = fee.amount_refunded + amount;
+  // The refund is stated in the connected account's currency, as its part of what that account paid.
+  const paid = payments(platform).get(fee.id) ?? fee;
+  const returned = (refunded: number): number => share(paid.amount, refunded, fee.amount);
+  const credit = { amount: returned(amount_refunded) - returned(fee.amount_refunded), currency: paid.currency };
+  const draft = fee_refunds.merge(fee_refunds.build({ ...credit, fee: fee.id }), { metadata });
   const collected = transactionOf(platform, fee);
   const entry = { source: fee.id, description: 'REFUND FOR APPLICATION FEE', available_on: collected?.available_on };
 
   const debit = convert({ ...money, amount: -amount }, collected?.currency ?? fee.currency);
   const transaction = post(platform, { ...entry, ...debit, type: 'application_fee_refund' });
   const payer = platform.as(idOf(fee.account));
-  const credit = convert(money, settlementCurrency(payer, fee.currency));
   post(payer, { ...entry, ...credit, type: 'adjustment', reporting_category: 'platform_earning_refund' });
 
   const refund = fee_refunds.create({ ...draft, balance_transaction: transaction.id });
-  const amount_refunded = fee.amount_refunded + amount;
   application_fees.update(fee.id, { amount_refunded, refunded: amount_refunded === fee.amount });
   embedRefunds(platform, fee.id);
   return refund;

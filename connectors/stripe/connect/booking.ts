@@ -47,9 +47,14 @@ export function bookCharge(context: Context, charge: Charge): Charge {
   const fees = [processingFee(merchant, charge, received)];
   const fields: Partial<Charge> = {};
   if (fee && context.tenant !== undefined && !transfer_data) {
-    fees.push(applicationFeeLine(fee, received.currency));
+    const paid = applicationFeeLine(fee, received.currency);
+    fees.push(paid);
     fields.application = APPLICATION;
-    fields.application_fee = collectFee(context, { ...fee, account: context.tenant, charge: id }, available_on).id;
+    fields.application_fee = collectFee(
+      context,
+      { ...fee, paid, account: context.tenant, charge: id },
+      available_on,
+    ).id;
     publish(context, charge);
   }
 

@@ -5,24 +5,17 @@ import type {
   Context,
   ExternalAccount,
 } from '../../../generated/stripe/index.js';
+import type { BankParams } from '../payments/banks.js';
+import { fingerprintOf } from '../payments/common.js';
 import { checkCurrency } from '../shared/money.js';
 import { invalid } from '../shared/params.js';
 import { currencyOf } from './countries.js';
 import { DEBIT_CARDS, numberOfToken, STANDARD_ONLY, TEST_ROUTING, US_TEST_ACCOUNTS } from './test-banks.js';
 
-export type DestinationInput = NonNullable<Body['external_account'] | Body['bank_account']>;
-type BankInput = Exclude<Body['bank_account'], string | undefined>;
+export type DestinationInput = NonNullable<Body['external_account']> | BankParams;
 type CardInput = Extract<DestinationInput, { number: string }>;
 
-/** The same number always gives the same text. */
-function fingerprintOf(number: string): string {
-  let hash = 0n;
-  for (const byte of new TextEncoder().encode(number.repeat(2)))
-    hash = (hash * 1_099_511_628_211n + BigInt(byte)) % 36n ** 16n;
-  return hash.toString(36).padStart(16, '0');
-}
-
-function checkUsAccount(context: Context, { account_number, routing_number }: BankInput, param: string): void {
+function checkUsAccount(context: Context, { account_number, routing_number }: BankParams, param: string): void {
   if (!routing_number) throw context.refuse('missing_parameter', { param: `${param}[routing_number]` });
   if (!/^\d{9}$/.test(routing_number)) {
     const message = 'Routing number must have 9 digits.';
@@ -33,7 +26,7 @@ function checkUsAccount(context: Context, { account_number, routing_number }: Ba
   throw context.error('account_number_invalid', { message, param: `${param}[account_number]` });
 }
 
-function bankOf(context: Context, input: BankInput, param: string): ExternalAccount {
+function bankOf(context: Context, input: BankParams, param: string): ExternalAccount {
   const { account_number, routing_number, account_holder_name, account_holder_type, account_type } = input;
   const country = input.country.toUpperCase();
   if (country === 'US') checkUsAccount(context, input, param);
@@ -51,7 +44,7 @@ function bankOf(context: Context, input: BankInput, param: string): ExternalAcco
     bank_name: 'STRIPE TEST BANK',
     country,
     currency: checkCurrency(context, input.currency || (currencyOf(country) ?? 'usd'), `${param}[currency]`),
-    fingerprint: fingerprintOf(`${routing_number}/${account_number}`),
+    fingerprint: fingerprintOf(account_number),
     last4: account_number.slice(-4),
     routing_number: routing_number || TEST_ROUTING,
   });
@@ -80,27 +73,30 @@ function cardOf(context: Context, input: CardInput, param: string): ExternalAcco
   return external_accounts.merge(card, rest);
 }
 
-function fromToken(context: Context, id: string, param: string): ExternalAccount {
+function fromToken(context: Context, account: string, id: string, param: string): ExternalAccount {
   const account_number = numberOfToken(id);
   if (account_number) return bankOf(context, { account_number, country: 'US', routing_number: TEST_ROUTING }, param);
   const number = DEBIT_CARDS.find(([, name]) => name === id)?.[0];
   const exp_year = new Date(context.now * 1000).getUTCFullYear() + 1;
   if (number) return cardOf(context, { object: 'card', number, exp_month: 12, exp_year }, param);
 
-  const token = context.records.tokens.get(id);
+  // The token may have been made for the connected account.
+  const { tokens } = (context.records.tokens.get(id) ? context : context.as(account)).records;
+  const token = tokens.get(id);
   const held = token?.bank_account ?? token?.card;
   if (!held && /^tok_(visa|mastercard|amex|discover)/.test(id)) throw notDebit(context, param);
   if (!held) throw context.refuse('reference_not_found', { noun: 'token', id, param });
   if (token?.used)
     throw context.error('token_already_used', { message: `The token ${id} has already been used.`, param });
   if (held.object === 'card' && held.funding !== 'debit') throw notDebit(context, param);
-  context.records.tokens.update(id, { used: true });
-  return held;
+  tokens.update(id, { used: true });
+  const { customer: _customer, ...details } = held;
+  return details;
 }
 
-function read(context: Context, input: DestinationInput, param: string): ExternalAccount {
-  if (typeof input === 'string') return fromToken(context, input, param);
-  if ('token' in input) return fromToken(context, input.token, param);
+function read(context: Context, account: string, input: DestinationInput, param: string): ExternalAccount {
+  if (typeof input === 'string') return fromToken(context, account, input, param);
+  if ('token' in input) return fromToken(context, account, input.token, param);
   if ('number' in input) return cardOf(context, input, param);
   if ('account_number' in input) return bankOf(context, input, param);
   throw invalid(context, 'An external account needs a token, an account number or a card number.', param);
@@ -113,7 +109,7 @@ export function destinationFrom(
   input: DestinationInput,
   param: string,
 ): ExternalAccount {
-  const given = read(context, input, param);
+  const given = read(context, account.id, input, param);
   const instant = given.object === 'card' || (given.country === 'US' && !STANDARD_ONLY.endsWith(given.last4));
   const methods: ('standard' | 'instant')[] = instant ? ['standard', 'instant'] : ['standard'];
   const owned = { account: account.id, available_payout_methods: methods, metadata: given.metadata ?? {} };

@@ -68,7 +68,11 @@ export function settlementCurrency(context: Context, currency: string): string {
     : account.default_currency;
 }
 
+export function convertIncoming(money: Money, currency: string): Converted {
+  return convert(money, currency, AFTER_CONVERSION_FEE);
+}
+
 /** What an account receives for money that is paid to it. */
 export function settle(context: Context, money: Money): Converted {
-  return convert(money, settlementCurrency(context, money.currency), AFTER_CONVERSION_FEE);
+  return convertIncoming(money, settlementCurrency(context, money.currency));
 }

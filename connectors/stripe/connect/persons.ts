@@ -24,6 +24,7 @@ export function newPerson(context: Context, account: Account, representative = f
   const roles = { authorizer: false, director: false, executive: false, legal_guardian: false, owner: false };
   return context.records.persons.build({
     account: account.id,
+    additional_tos_acceptances: { account: {} },
     address: { country: account.country },
     dob: {},
     id_number_provided: false,

@@ -2,7 +2,7 @@ import type { Charge, Context, Handlers, Transfer } from '../../../generated/str
 import { checkCurrency, formatMoney, sum } from '../shared/money.js';
 import { atLeast, idOf, ignore, invalid, required } from '../shared/params.js';
 import { applicationFeeLine, collectFee } from './application-fees.js';
-import { convert, type Money, settle } from './exchange.js';
+import { convertIncoming, type Money, settle } from './exchange.js';
 import { fundsOf, insufficientFunds, post, transactionOf } from './ledger.js';
 import { APPLICATION, booksOf, PLATFORM, publish, tenantAccount } from './platform.js';
 
@@ -24,12 +24,11 @@ function receive(payee: Context, transfer: Transfer, available_on: number, appli
   const { amount, currency } = transfer;
   const id = `py_${payee.random(24)}`;
   const received = settle(payee, transfer);
-  const fees = applicationFee && [applicationFeeLine(applicationFee, received.currency)];
-  const credit = post(payee, { ...received, type: 'payment', source: id, fees, available_on });
+  const paid = applicationFee && applicationFeeLine(applicationFee, received.currency);
+  const credit = post(payee, { ...received, type: 'payment', source: id, fees: paid && [paid], available_on });
   const origin = { charge: id, originating_transaction: idOf(transfer.source_transaction) ?? undefined };
   const fee =
-    applicationFee &&
-    collectFee(payee, { ...applicationFee, ...origin, account: payee.tenant ?? PLATFORM }, available_on);
+    paid && collectFee(payee, { ...applicationFee, paid, ...origin, account: payee.tenant ?? PLATFORM }, available_on);
 
   const payment = payee.records.charges.create({
     id,
@@ -37,7 +36,7 @@ function receive(payee: Context, transfer: Transfer, available_on: number, appli
     amount_captured: amount,
     application: payee.tenant === undefined ? null : APPLICATION,
     application_fee: fee?.id,
-    application_fee_amount: fee && convert(fee, currency).amount,
+    application_fee_amount: fee && convertIncoming(fee, currency).amount,
     balance_transaction: credit.id,
     captured: true,
     currency,
