@@ -36,6 +36,8 @@ const REPLAY = z.strictObject({
   outcome: z.strictObject({ add: texts, remove: texts }).prefault({}),
   /** Further fields that hold times, URLs or secrets. */
   leaveOut: texts,
+  /** Seed data for the account that `--shapes` runs in, by resource. */
+  account: z.record(z.string(), z.unknown()).default({}),
   /** These label misses, which still count. */
   known: z.array(KNOWN).default([]),
 });

@@ -9,6 +9,7 @@ import { counted, printable } from './format.js';
 
 export interface ReplayFlags {
   only?: string;
+  shapes?: true;
   verbose?: true;
   top?: number;
   minPass?: number;
@@ -17,7 +18,7 @@ export interface ReplayFlags {
   json?: true;
 }
 
-const DEFAULT_TOP = 15;
+export const DEFAULT_TOP = 15;
 
 /** Replays the cassettes at `path` and prints the score. True when enough of them pass. */
 export async function runReplay(

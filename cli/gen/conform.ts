@@ -10,7 +10,13 @@ Examples:
   gen conform stripe --replay recordings --only refunds --verbose
   gen conform stripe --target https://api.stripe.com --record recordings`;
 
-const REPLAY_FLAGS = { only: '--only', top: '--top', minPass: '--min-pass', writeVerified: '--write-verified' };
+const REPLAY_FLAGS = {
+  only: '--only',
+  shapes: '--shapes',
+  top: '--top',
+  minPass: '--min-pass',
+  writeVerified: '--write-verified',
+};
 
 interface Flags extends ReplayFlags {
   replay?: string;
@@ -24,6 +30,7 @@ export function conformCommand(): Command {
     .argument('<name>', "a connector's name, or the folder of one")
     .option('--replay <path>', 'score the cassettes in a file or folder')
     .option('--only <text>', 'replay: only cassettes with this in their name, file or operations')
+    .option('--shapes', 'replay: compare by shape the cassettes that need existing records')
     .option('--verbose', 'replay: show the request and both answers of each miss')
     .option('--top <n>', 'replay: the rows of each table (default 15)', number(1, Infinity, true))
     .option('--min-pass <percent>', 'replay: the share of cassettes that must pass (default 100)', number(0, 100))
@@ -47,8 +54,10 @@ async function run(source: string, flags: Flags): Promise<boolean> {
 
   if (flags.replay !== undefined) {
     const { loadSettings } = await import('../../conformance/settings.js');
-    const { runReplay } = await import('./conform-replay.js');
-    return runReplay(connector, flags.replay, loadSettings(source, connector.definition.name), flags);
+    const score = flags.shapes
+      ? (await import('./conform-shapes.js')).runShapes
+      : (await import('./conform-replay.js')).runReplay;
+    return score(connector, flags.replay, loadSettings(source, connector.definition.name), flags);
   }
   const options = { ...flags, source };
   if (flags.target !== undefined) return runTarget(connector, options);
@@ -66,6 +75,9 @@ function checkFlags(flags: Flags): void {
   }
   const stray = Object.entries(REPLAY_FLAGS).find(([key]) => key in flags);
   if (stray && !replays) throw new InputError('it is for a replay', stray[1], 'Add --replay PATH, or leave it out.');
+  if (flags.shapes && (flags.writeVerified || flags.only !== undefined)) {
+    throw new InputError('it cannot go with --only or --write-verified', '--shapes', 'Leave those out.');
+  }
   if (flags.writeVerified && flags.only !== undefined) {
     const problem = 'a part of the cassettes could hide the miss that denies an operation its tier';
     throw new InputError(problem, '--write-verified', 'Leave out --only.');

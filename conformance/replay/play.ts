@@ -83,7 +83,7 @@ function distance({ comparison: { differences, fields } }: Played): number {
   return differences.length * (fields.total + 1) + fields.total - fields.equal;
 }
 
-function requestOf({ request, response, url }: Step, settings: Settings): WireRequest {
+export function requestOf({ request, response, url }: Step, settings: Settings): WireRequest {
   const headers = { ...request.headers };
   for (const name of TRANSPORT_HEADERS) delete headers[name];
   for (const name of settings.replay.headersFromResponse.map((header) => header.toLowerCase())) {
