@@ -7,4 +7,3 @@ export { createPaymentMethod, requirePaymentMethod } from './methods.js';
 export { createRefund } from './refunds.js';
 export { attachPaymentMethod } from './saved-methods.js';
 export { attemptSetup, createSetupIntent } from './setup-intents.js';
-export { tokenDetails, useToken } from './tokens.js';

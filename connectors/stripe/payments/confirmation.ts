@@ -47,7 +47,7 @@ export function unexpectedState(context: Context, intent: Intent, action: string
 
 export function checkState(context: Context, intent: Intent, verb: Machines['payment_intents']['verb']): void {
   if (definition.machines[`${intent.object}s`]?.transitions[verb]?.from.includes(intent.status)) return;
-  const action = verb === 'revise' ? 'update' : verb.replace('_', ' ').replace(/ \w+$/, '$& on');
+  const action = verb === 'revise' ? 'update' : verb.replace(/_.*/, '');
   throw unexpectedState(context, intent, action, `it has a status of ${intent.status}`);
 }
 
@@ -168,6 +168,7 @@ export function nextActionFor(context: Context, intent: Intent, method: PaymentM
     };
     return { type: 'verify_with_microdeposits', verify_with_microdeposits };
   }
+  if (!method.card) context.note(`A local page stands in for the steps of ${method.type}.`);
   if (!method.card || (returnUrl && !useSdk)) {
     return { type: 'redirect_to_url', redirect_to_url: { return_url: returnUrl ?? null, url } };
   }

@@ -2,7 +2,7 @@ import type { Context, Customer, Handlers, PostCustomersBody } from '../../../ge
 import { enterTestClock } from '../shared/clock.js';
 import { pageOf } from '../shared/lists.js';
 import { idOf, ignore, invalid } from '../shared/params.js';
-import { withoutBlanks } from './common.js';
+import { DIGITS, withoutBlanks } from './common.js';
 import { requirePaymentMethod } from './methods.js';
 import { attachPaymentMethod, detach } from './saved-methods.js';
 import { addSource, removeSource, sourceFrom, sourcesOf } from './sources.js';
@@ -46,7 +46,8 @@ export function createCustomer(context: Context, body: PostCustomersBody): Custo
   checkDetails(context, params);
   ignore(context, { cash_balance, tax });
   if (test_clock) enterTestClock(context, test_clocks.require(test_clock, 'test_clock'));
-  const { id } = customers.create(customers.merge(customers.build({ test_clock }), { ...params, invoice_settings }));
+  const blank = customers.build({ test_clock, invoice_prefix: context.random(8, `${DIGITS}ABCDEF`) });
+  const { id } = customers.create(customers.merge(blank, { ...params, invoice_settings }));
 
   const given = sourceFrom(context, { source, card });
   if (given) addSource(context, id, given, validate);

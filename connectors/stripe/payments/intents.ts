@@ -20,6 +20,7 @@ import {
   checkConfirmOnly,
   checkReturnUrl,
   checkState,
+  cleared,
   givenMethod,
   intentInPath,
   typesOf,
@@ -159,6 +160,7 @@ export const intents: Handlers = {
       return updated;
     }
     checkState(call, intent, 'revise');
+    cleared(call).delete(intent.id);
     const next = revised(call, intent, call.body);
     const status = next.payment_method ? 'requires_confirmation' : 'requires_payment_method';
     return payment_intents.transition(intent.id, 'revise', {

@@ -1,5 +1,11 @@
 // Making payment methods, and finding the one that a request names.
-import type { Context, Handlers, PaymentMethod, PostPaymentMethodsBody } from '../../../generated/stripe/index.js';
+import type {
+  Context,
+  Handlers,
+  PaymentMethod,
+  PaymentSource,
+  PostPaymentMethodsBody,
+} from '../../../generated/stripe/index.js';
 import { exclusive, idOf, invalid, required } from '../shared/params.js';
 import { methodOfBankAccount, shownDetails, TEST_ROUTING_NUMBER, testAccountNamed } from './banks.js';
 import { buildCard, buildTestCard, checkExpiry, checked, checksOf, methodOfCard } from './cards.js';
@@ -136,13 +142,36 @@ export function createPaymentMethod(context: Context, body: PostPaymentMethodsBo
   return payment_methods.create(payment_methods.merge(newMethod(context, body), params));
 }
 
+/** What an update of a method changes in the source that it stands for. */
+function sourceFieldsOf({ billing_details: { address, name }, card, metadata }: PaymentMethod): Partial<PaymentSource> {
+  if (!card) return { account_holder_name: name, metadata };
+  return {
+    address_city: address?.city,
+    address_country: address?.country,
+    address_line1: address?.line1,
+    address_line2: address?.line2,
+    address_state: address?.state,
+    address_zip: address?.postal_code,
+    exp_month: card.exp_month,
+    exp_year: card.exp_year,
+    metadata,
+    name,
+  };
+}
+
+/** Lets an intent's `payment_method` expand when it names a source. */
+export const intentViews = {
+  payment_method: ({ payment_method }: { payment_method: string | null }, context: Context) =>
+    findPaymentMethod(context, payment_method ?? ''),
+};
+
 export const methods: Handlers = {
   PostPaymentMethods: (call) => createPaymentMethod(call, call.body),
 
   GetPaymentMethodsPaymentMethod: (call) => methodInPath(call, call.path.payment_method),
 
   PostPaymentMethodsPaymentMethod: (call) => {
-    const { payment_methods } = call.records;
+    const { payment_methods, payment_sources } = call.records;
     const method = methodInPath(call, call.path.payment_method);
     if (!method.customer)
       throw invalid(call, 'You must save this PaymentMethod to a customer before you can update it.');
@@ -153,6 +182,9 @@ export const methods: Handlers = {
         ? checkExpiry(call, card.exp_month ?? method.card.exp_month, card.exp_year ?? method.card.exp_year)
         : {};
     const params = { ...call.body, card: card && { ...card, ...expiry } };
-    return payment_methods.update(method.id, payment_methods.merge(method, params));
+    const updated = payment_methods.merge(method, params);
+    if (payment_methods.get(method.id)) return payment_methods.update(method.id, updated);
+    payment_sources.update(method.id, sourceFieldsOf(updated));
+    return updated;
   },
 };

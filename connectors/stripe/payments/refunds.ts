@@ -95,7 +95,7 @@ function firstStatus({ payment_method_details: details }: Charge): Partial<Refun
   const type = details?.type ?? '';
   if (NEED_DETAILS.includes(type)) return { status: 'requires_action', next_action: { type: 'display_details' } };
   const slow = isDebit({ type }) || testCardOf(details?.card).refund === 'pending';
-  return slow ? { status: 'pending', pending_reason: 'processing' } : {};
+  return slow ? { status: 'pending' } : {};
 }
 
 export function createRefund(context: Context, body: PostRefundsBody): Refund {

@@ -94,6 +94,11 @@ export const savedMethods: Handlers = {
     return pageOf(call, found, '/v1/payment_methods', call.query);
   },
 
+  GetCustomersCustomerPaymentMethodsPaymentMethod: (call) => {
+    const method = findPaymentMethod(call, call.path.payment_method);
+    return method?.customer === call.path.customer ? method : call.next();
+  },
+
   GetCustomersCustomerPaymentMethods: (call) => {
     const customer = call.records.customers.require(call.path.customer);
     const url = `/v1/customers/${customer.id}/payment_methods`;

@@ -5,8 +5,6 @@ import { buildCard, buildTestCard } from './cards.js';
 import { withoutBlanks } from './common.js';
 import { testNumberNamed } from './test-cards.js';
 
-type Hidden = Pick<PostTokensBody, 'account' | 'cvc_update' | 'person' | 'pii'>;
-
 const PREFIXES = { account: 'ct', bank_account: 'btok', card: 'tok', cvc_update: 'cvctok', person: 'cpt', pii: 'pii' };
 const TEST_BANK_TOKENS = ['btok_us', 'btok_us_verified'];
 
@@ -29,11 +27,6 @@ export function useToken(context: Context, id: string, param: string): Token {
   if (named) return named;
   if (!context.records.tokens.require(id, param).used) return context.records.tokens.update(id, { used: true });
   throw context.error('token_already_used', { message: `You cannot use a Stripe token more than once: ${id}.` });
-}
-
-/** What was given for a token that shows none of it: an account, a person, an id number or a security code. */
-export function tokenDetails(context: Context, id: string): Hidden {
-  return context.table<Hidden>('token-details').get(id) ?? {};
 }
 
 /** A connected account's token for a source that the platform has saved. */
@@ -65,10 +58,9 @@ function newToken(context: Context, body: PostTokensBody): Token {
   if (typeof bank_account === 'object') {
     return buildToken(context, 'bank_account', { bank_account: buildBankAccount(context, bank_account) });
   }
-  const [type] = Object.keys(hidden) as (keyof Hidden)[];
-  const token = buildToken(context, required(context, type, card || bank_account ? 'customer' : 'card'));
-  context.table<Hidden>('token-details').set(token.id, hidden);
-  return token;
+  // The other kinds show nothing of what they were given.
+  const [type] = Object.keys(hidden) as (keyof typeof hidden)[];
+  return buildToken(context, required(context, type, card || bank_account ? 'customer' : 'card'));
 }
 
 export const tokens: Handlers = {

@@ -27,7 +27,7 @@ resources:
       preferred_locales: []
       sources: { url: "/v1/customers/{{id}}/sources" }
       subscriptions: { url: "/v1/customers/{{id}}/subscriptions" }
-      tax: { automatic_tax: unrecognized_location }
+      tax: { automatic_tax: unrecognized_location, provider: stripe }
       tax_exempt: none
       tax_ids: { url: "/v1/customers/{{id}}/tax_ids" }
   disputes:
