@@ -1,5 +1,6 @@
 import type { Connector } from '../runtime/connector.js';
 import type { Behaviour, Definition } from '../runtime/definition.js';
+import { fieldAt } from '../runtime/graphql/address.js';
 import { type Fields, isFields, own, valueAt, withValueAt } from '../runtime/json.js';
 import type { Schema, SchemaTable } from '../runtime/schema/schema.js';
 import { type Route, Service } from '../runtime/service.js';
@@ -34,6 +35,7 @@ export async function sweep(connector: Connector, { client, ...options }: SweepO
   const results: SweepResult[] = [];
   for (const [index, id] of Object.keys(client?.schemas.operations ?? definition.operations).entries()) {
     const route = { ...service.route(id), ...(client && { schemas: client.schemas.operations[id] }) };
+    if (fieldAt(route.operation.path)) continue;
     const world = (await empty.fork()) as World;
     const make = (schema?: Schema): unknown =>
       schema && fake(schema, components, { ...options, seed: options.seed + index });

@@ -8,6 +8,8 @@ export interface ConnectorProperties<A extends Api = UntypedApi> {
   readonly examples?: { readonly [Id in keyof A['operations']]?: readonly Example<A>[] };
   /** Top-level fields that may read back otherwise than they were sent or first shown. */
   readonly normalised?: { readonly [Name in keyof A['records']]?: readonly string[] };
+  /** The error code for a record that does not exist, where it is not the service's usual "not found". */
+  readonly missing?: { readonly [Name in keyof A['records']]?: A['errorCode'] };
   /** List operations that may leave out a record which has just been created. */
   readonly selective?: readonly (keyof A['operations'])[];
 }

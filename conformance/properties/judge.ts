@@ -105,8 +105,10 @@ export class Judge {
   private refused(exchange: Exchange, fault: Fault, property: string, ifAccepted: string): void {
     this.check(property, exchange.ok && ifAccepted);
     this.check(PROPERTIES.refusal, changed(exchange));
+    const { missing } = this.catalog.properties;
+    const code = fault.kind === 'not_found' ? own(missing, exchange.endpoint.behaviour.resource) : undefined;
     if (fault.param !== undefined || !this.mayBeAboutInput(exchange)) {
-      this.check(PROPERTIES.error, wrongError(this.catalog.definition.errors, exchange, fault));
+      this.check(PROPERTIES.error, wrongError(this.catalog.definition.errors, exchange, { code, ...fault }));
     }
   }
 

@@ -1,5 +1,6 @@
 import type { ConnectorProperties } from 'twinsmith/runtime';
 import type { Api } from '../../generated/stripe/index.js';
+import { sum } from './shared/money.js';
 
 const money = { amount: 1000, currency: 'usd' };
 const customer = { $from: 'PostCustomers' } as const;
@@ -13,12 +14,26 @@ const subscription = { items: [{ price: monthlyPrice }], trial_period_days: 7 };
 const properties: ConnectorProperties<Api> = {
   invariants: [
     {
-      name: 'a charge gives back no more than it took',
-      resources: ['charges'],
-      check({ charges }) {
-        const over = charges.find(({ amount, amount_refunded }) => amount_refunded > amount);
-        return over && `${over.id} of ${over.amount} has ${over.amount_refunded} refunded`;
+      name: 'refunds never exceed the charge, and add up to what it shows as refunded',
+      resources: ['charges', 'refunds'],
+      check({ charges, refunds }) {
+        const standing = refunds.filter(({ status }) => status !== 'failed' && status !== 'canceled');
+        const refunded = (id: string): number =>
+          sum(standing.filter(({ charge }) => charge === id).map(({ amount }) => amount));
+        const wrong = charges.find(
+          ({ id, amount, amount_refunded }) => refunded(id) > amount || refunded(id) !== amount_refunded,
+        );
+        return (
+          wrong &&
+          `${wrong.id} of ${wrong.amount} shows ${wrong.amount_refunded}, and has refunds of ${refunded(wrong.id)}`
+        );
       },
+    },
+    {
+      name: 'a canceled subscription has ended',
+      resources: ['subscriptions'],
+      check: ({ subscriptions }) =>
+        subscriptions.find(({ status, ended_at }) => status === 'canceled' && !ended_at)?.id,
     },
     {
       name: 'a canceled payment holds no money',
@@ -46,6 +61,9 @@ const properties: ConnectorProperties<Api> = {
       },
     ],
     PostCoupons: [{ body: { percent_off: 25 } }, { body: { amount_off: 500, currency: 'usd' } }],
+    PostCreditNotes: [
+      { body: { invoice: { $from: 'PostSubscriptions', example: 1, field: 'latest_invoice' }, amount: 100 } },
+    ],
     PostCustomersCustomerBalanceTransactions: [{ body: money }],
     PostCustomersCustomerSources: [{ body: { source: 'tok_visa' } }],
     PostCustomersCustomerSubscriptions: [{ body: subscription }],
@@ -67,13 +85,28 @@ const properties: ConnectorProperties<Api> = {
     PostSubscriptionItems: [
       { body: { subscription: { $from: 'PostSubscriptions' }, price: { ...monthlyPrice, fresh: true } } },
     ],
-    PostSubscriptions: [{ body: { ...subscription, customer } }],
+    PostSubscriptionSchedules: [
+      {
+        body: {
+          customer,
+          start_date: 'now',
+          phases: [{ items: [{ price: monthlyPrice }], trial: true, duration: { interval: 'month' } }],
+        },
+      },
+    ],
+    PostSubscriptions: [
+      { body: { ...subscription, customer } },
+      { body: { items: subscription.items, customer, payment_behavior: 'default_incomplete' } },
+    ],
+    PostTopups: [{ body: { ...money, source: 'tok_bypassPending' } }],
     PostTaxRates: [{ body: { display_name: 'VAT', inclusive: false, percentage: 19 } }],
     PostWebhookEndpoints: [{ body: { url: 'https://example.com/hooks', enabled_events: ['payout.failed'] } }],
   },
 
   // Only the answer to a create shows the secret.
   normalised: { webhook_endpoints: ['secret'] },
+
+  missing: { accounts: 'account_invalid' },
 
   // Without a customer, this list holds only the payment methods of Treasury flows.
   selective: ['GetPaymentMethods'],

@@ -2,7 +2,7 @@
 import type { Operation } from 'twinsmith/runtime';
 
 export const operations: Record<string, Operation> = {
-  GetAccount: { method: 'GET', path: '/v1/account', risk: 'read' },
+  GetAccount: { method: 'GET', path: '/v1/account', risk: 'read', verified: true },
   PostAccountLinks: { method: 'POST', path: '/v1/account_links', risk: 'write', bodyType: 'form' },
   PostAccountSessions: { method: 'POST', path: '/v1/account_sessions', risk: 'write', bodyType: 'form' },
   GetAccounts: {
@@ -37,6 +37,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/accounts/{account}',
     risk: 'destructive',
     behaviour: { kind: 'delete', resource: 'accounts', id: 'account' },
+    verified: true,
   },
   GetAccountsAccount: {
     method: 'GET',
@@ -290,6 +291,7 @@ export const operations: Record<string, Operation> = {
       },
       filters: { relationship: { field: 'relationship' } },
     },
+    verified: true,
   },
   PostAccountsAccountPersons: {
     method: 'POST',
@@ -301,6 +303,7 @@ export const operations: Record<string, Operation> = {
       resource: 'persons',
       parents: [{ param: 'account', resource: 'accounts', field: 'account' }],
     },
+    verified: true,
   },
   DeleteAccountsAccountPersonsPerson: {
     method: 'DELETE',
@@ -727,6 +730,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/charges/{charge}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'charges', id: 'charge' },
+    verified: true,
   },
   PostChargesCharge: {
     method: 'POST',
@@ -799,6 +803,7 @@ export const operations: Record<string, Operation> = {
       resource: 'refunds',
       parents: [{ param: 'charge', resource: 'charges', field: 'charge' }],
     },
+    verified: true,
   },
   GetChargesChargeRefundsRefund: {
     method: 'GET',
@@ -1171,6 +1176,7 @@ export const operations: Record<string, Operation> = {
       },
       filters: { created: { field: 'created' }, email: { field: 'email' }, test_clock: { field: 'test_clock' } },
     },
+    verified: true,
   },
   PostCustomers: {
     method: 'POST',
@@ -1178,6 +1184,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'customers' },
+    verified: true,
   },
   GetCustomersSearch: { method: 'GET', path: '/v1/customers/search', risk: 'read' },
   DeleteCustomersCustomer: {
@@ -1185,12 +1192,14 @@ export const operations: Record<string, Operation> = {
     path: '/v1/customers/{customer}',
     risk: 'destructive',
     behaviour: { kind: 'delete', resource: 'customers', id: 'customer' },
+    verified: true,
   },
   GetCustomersCustomer: {
     method: 'GET',
     path: '/v1/customers/{customer}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'customers', id: 'customer' },
+    verified: true,
   },
   PostCustomersCustomer: {
     method: 'POST',
@@ -1198,6 +1207,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'update', resource: 'customers', id: 'customer' },
+    verified: true,
   },
   GetCustomersCustomerBalanceTransactions: {
     method: 'GET',
@@ -1722,6 +1732,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'update', resource: 'disputes', id: 'dispute' },
+    verified: true,
   },
   PostDisputesDisputeClose: {
     method: 'POST',
@@ -2201,6 +2212,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'invoice_items' },
+    verified: true,
   },
   DeleteInvoiceitemsInvoiceitem: {
     method: 'DELETE',
@@ -2248,6 +2260,7 @@ export const operations: Record<string, Operation> = {
         subscription: { field: 'parent.subscription_details.subscription' },
       },
     },
+    verified: true,
   },
   PostInvoices: {
     method: 'POST',
@@ -2255,6 +2268,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'invoices' },
+    verified: true,
   },
   PostInvoicesCreatePreview: { method: 'POST', path: '/v1/invoices/create_preview', risk: 'read', bodyType: 'form' },
   GetInvoicesSearch: { method: 'GET', path: '/v1/invoices/search', risk: 'read' },
@@ -2809,6 +2823,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'payment_intents' },
+    verified: true,
   },
   GetPaymentIntentsSearch: { method: 'GET', path: '/v1/payment_intents/search', risk: 'read' },
   GetPaymentIntentsIntent: {
@@ -2816,6 +2831,7 @@ export const operations: Record<string, Operation> = {
     path: '/v1/payment_intents/{intent}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'payment_intents', id: 'intent' },
+    verified: true,
   },
   PostPaymentIntentsIntent: {
     method: 'POST',
@@ -2843,6 +2859,7 @@ export const operations: Record<string, Operation> = {
       transition: 'cancel',
       set: { canceled_at: '{{now}}' },
     },
+    verified: true,
   },
   PostPaymentIntentsIntentCapture: {
     method: 'POST',
@@ -2850,6 +2867,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     bodyType: 'form',
     behaviour: { kind: 'action', resource: 'payment_intents', id: 'intent', transition: 'capture' },
+    verified: true,
   },
   PostPaymentIntentsIntentConfirm: {
     method: 'POST',
@@ -2857,6 +2875,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     bodyType: 'form',
     behaviour: { kind: 'action', resource: 'payment_intents', id: 'intent', transition: 'confirm' },
+    verified: true,
   },
   PostPaymentIntentsIntentIncrementAuthorization: {
     method: 'POST',
@@ -3043,6 +3062,7 @@ export const operations: Record<string, Operation> = {
         type: { field: 'type' },
       },
     },
+    verified: true,
   },
   PostPaymentMethods: {
     method: 'POST',
@@ -3050,12 +3070,14 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'payment_methods' },
+    verified: true,
   },
   GetPaymentMethodsPaymentMethod: {
     method: 'GET',
     path: '/v1/payment_methods/{payment_method}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'payment_methods', id: 'payment_method' },
+    verified: true,
   },
   PostPaymentMethodsPaymentMethod: {
     method: 'POST',
@@ -3070,6 +3092,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'update', resource: 'payment_methods', id: 'payment_method' },
+    verified: true,
   },
   PostPaymentMethodsPaymentMethodDetach: {
     method: 'POST',
@@ -3210,6 +3233,7 @@ export const operations: Record<string, Operation> = {
         type: { field: 'type' },
       },
     },
+    verified: true,
   },
   PostPrices: {
     method: 'POST',
@@ -3217,6 +3241,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'prices' },
+    verified: true,
   },
   GetPricesSearch: { method: 'GET', path: '/v1/prices/search', risk: 'read' },
   GetPricesPrice: {
@@ -3265,6 +3290,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'products' },
+    verified: true,
   },
   GetProductsSearch: { method: 'GET', path: '/v1/products/search', risk: 'read' },
   DeleteProductsId: {
@@ -3272,12 +3298,14 @@ export const operations: Record<string, Operation> = {
     path: '/v1/products/{id}',
     risk: 'destructive',
     behaviour: { kind: 'delete', resource: 'products', id: 'id' },
+    verified: true,
   },
   GetProductsId: {
     method: 'GET',
     path: '/v1/products/{id}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'products', id: 'id' },
+    verified: true,
   },
   PostProductsId: {
     method: 'POST',
@@ -3619,12 +3647,14 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'refunds' },
+    verified: true,
   },
   GetRefundsRefund: {
     method: 'GET',
     path: '/v1/refunds/{refund}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'refunds', id: 'refund' },
+    verified: true,
   },
   PostRefundsRefund: {
     method: 'POST',
@@ -3780,12 +3810,14 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'setup_intents' },
+    verified: true,
   },
   GetSetupIntentsIntent: {
     method: 'GET',
     path: '/v1/setup_intents/{intent}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'setup_intents', id: 'intent' },
+    verified: true,
   },
   PostSetupIntentsIntent: {
     method: 'POST',
@@ -3800,6 +3832,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     bodyType: 'form',
     behaviour: { kind: 'action', resource: 'setup_intents', id: 'intent', transition: 'cancel' },
+    verified: true,
   },
   PostSetupIntentsIntentConfirm: {
     method: 'POST',
@@ -3807,6 +3840,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     bodyType: 'form',
     behaviour: { kind: 'action', resource: 'setup_intents', id: 'intent', transition: 'confirm' },
+    verified: true,
   },
   PostSetupIntentsIntentVerifyMicrodeposits: {
     method: 'POST',
@@ -4129,6 +4163,7 @@ export const operations: Record<string, Operation> = {
         test_clock: { field: 'test_clock' },
       },
     },
+    verified: true,
   },
   PostSubscriptions: {
     method: 'POST',
@@ -4136,6 +4171,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'subscriptions' },
+    verified: true,
   },
   GetSubscriptionsSearch: { method: 'GET', path: '/v1/subscriptions/search', risk: 'read' },
   DeleteSubscriptionsSubscriptionExposedId: {
@@ -4144,12 +4180,14 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     bodyType: 'form',
     behaviour: { kind: 'action', resource: 'subscriptions', id: 'subscription_exposed_id', transition: 'cancel' },
+    verified: true,
   },
   GetSubscriptionsSubscriptionExposedId: {
     method: 'GET',
     path: '/v1/subscriptions/{subscription_exposed_id}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'subscriptions', id: 'subscription_exposed_id' },
+    verified: true,
   },
   PostSubscriptionsSubscriptionExposedId: {
     method: 'POST',
@@ -4157,6 +4195,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'update', resource: 'subscriptions', id: 'subscription_exposed_id' },
+    verified: true,
   },
   DeleteSubscriptionsSubscriptionExposedIdDiscount: {
     method: 'DELETE',
@@ -4884,12 +4923,14 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'form',
     behaviour: { kind: 'create', resource: 'tokens' },
+    verified: true,
   },
   GetTokensToken: {
     method: 'GET',
     path: '/v1/tokens/{token}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'tokens', id: 'token' },
+    verified: true,
   },
   GetTopups: {
     method: 'GET',
@@ -4961,6 +5002,7 @@ export const operations: Record<string, Operation> = {
         transfer_group: { field: 'transfer_group' },
       },
     },
+    verified: true,
   },
   PostTransfers: {
     method: 'POST',
@@ -4999,6 +5041,7 @@ export const operations: Record<string, Operation> = {
       resource: 'transfer_reversals',
       parents: [{ param: 'id', resource: 'transfers', field: 'transfer' }],
     },
+    verified: true,
   },
   GetTransfersTransfer: {
     method: 'GET',
@@ -5741,6 +5784,7 @@ export const operations: Record<string, Operation> = {
         status: { field: 'status' },
       },
     },
+    verified: true,
   },
   GetInvoicePaymentsId: {
     method: 'GET',

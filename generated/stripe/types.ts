@@ -16225,6 +16225,16 @@ export type V1AccountsPostRequestBodyBankAccount = {
   routing_number?: string;
 } | string;
 
+export type V1PaymentMethodsPostRequestBodyCard =
+  | {
+      cvc?: string;
+      exp_month: number;
+      exp_year: number;
+      networks?: { preferred?: 'cartes_bancaires' | 'mastercard' | 'visa' };
+      number: string;
+    }
+  | { token: string };
+
 export type V2BillingMeterEvent = {
   object: 'v2.billing.meter_event';
   created: string;
@@ -25253,7 +25263,7 @@ export type PostPaymentIntentsBody = {
       | 'kr_card' | 'link' | 'mb_way' | 'mobilepay' | 'multibanco' | 'naver_pay' | 'nz_bank_account' | 'oxxo' | 'p24'
       | 'pay_by_bank' | 'payco' | 'paynow' | 'paypal' | 'paypay' | 'payto' | 'pix' | 'promptpay' | 'revolut_pay'
       | 'samsung_pay' | 'satispay' | 'scalapay' | 'sepa_debit' | 'sequra' | 'sofort' | 'sunbit' | 'swish' | 'twint'
-      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip';
+      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip' | 'card';
     upi?: {
       mandate_options?: { amount?: number; amount_type?: 'fixed' | 'maximum'; description?: string; end_date?: number };
     };
@@ -25268,6 +25278,7 @@ export type PostPaymentIntentsBody = {
     wechat_pay?: Record<string, unknown>;
     wero?: Record<string, unknown>;
     zip?: Record<string, unknown>;
+    card?: V1PaymentMethodsPostRequestBodyCard;
   };
   payment_method_options?: {
     acss_debit?: {
@@ -25844,7 +25855,7 @@ export type PostPaymentIntentsIntentBody = {
       | 'kr_card' | 'link' | 'mb_way' | 'mobilepay' | 'multibanco' | 'naver_pay' | 'nz_bank_account' | 'oxxo' | 'p24'
       | 'pay_by_bank' | 'payco' | 'paynow' | 'paypal' | 'paypay' | 'payto' | 'pix' | 'promptpay' | 'revolut_pay'
       | 'samsung_pay' | 'satispay' | 'scalapay' | 'sepa_debit' | 'sequra' | 'sofort' | 'sunbit' | 'swish' | 'twint'
-      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip';
+      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip' | 'card';
     upi?: {
       mandate_options?: { amount?: number; amount_type?: 'fixed' | 'maximum'; description?: string; end_date?: number };
     };
@@ -25859,6 +25870,7 @@ export type PostPaymentIntentsIntentBody = {
     wechat_pay?: Record<string, unknown>;
     wero?: Record<string, unknown>;
     zip?: Record<string, unknown>;
+    card?: V1PaymentMethodsPostRequestBodyCard;
   };
   payment_method_options?: {
     acss_debit?: {
@@ -26582,7 +26594,7 @@ export type PostPaymentIntentsIntentConfirmBody = {
       | 'kr_card' | 'link' | 'mb_way' | 'mobilepay' | 'multibanco' | 'naver_pay' | 'nz_bank_account' | 'oxxo' | 'p24'
       | 'pay_by_bank' | 'payco' | 'paynow' | 'paypal' | 'paypay' | 'payto' | 'pix' | 'promptpay' | 'revolut_pay'
       | 'samsung_pay' | 'satispay' | 'scalapay' | 'sepa_debit' | 'sequra' | 'sofort' | 'sunbit' | 'swish' | 'twint'
-      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip';
+      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip' | 'card';
     upi?: {
       mandate_options?: { amount?: number; amount_type?: 'fixed' | 'maximum'; description?: string; end_date?: number };
     };
@@ -26597,6 +26609,7 @@ export type PostPaymentIntentsIntentConfirmBody = {
     wechat_pay?: Record<string, unknown>;
     wero?: Record<string, unknown>;
     zip?: Record<string, unknown>;
+    card?: V1PaymentMethodsPostRequestBodyCard;
   };
   payment_method_options?: {
     acss_debit?: {
@@ -28543,7 +28556,7 @@ export type PostSetupIntentsBody = {
       | 'kr_card' | 'link' | 'mb_way' | 'mobilepay' | 'multibanco' | 'naver_pay' | 'nz_bank_account' | 'oxxo' | 'p24'
       | 'pay_by_bank' | 'payco' | 'paynow' | 'paypal' | 'paypay' | 'payto' | 'pix' | 'promptpay' | 'revolut_pay'
       | 'samsung_pay' | 'satispay' | 'scalapay' | 'sepa_debit' | 'sequra' | 'sofort' | 'sunbit' | 'swish' | 'twint'
-      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip';
+      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip' | 'card';
     upi?: {
       mandate_options?: { amount?: number; amount_type?: 'fixed' | 'maximum'; description?: string; end_date?: number };
     };
@@ -28558,6 +28571,7 @@ export type PostSetupIntentsBody = {
     wechat_pay?: Record<string, unknown>;
     wero?: Record<string, unknown>;
     zip?: Record<string, unknown>;
+    card?: V1PaymentMethodsPostRequestBodyCard;
   };
   payment_method_options?: {
     acss_debit?: {
@@ -28831,7 +28845,7 @@ export type PostSetupIntentsIntentBody = {
       | 'kr_card' | 'link' | 'mb_way' | 'mobilepay' | 'multibanco' | 'naver_pay' | 'nz_bank_account' | 'oxxo' | 'p24'
       | 'pay_by_bank' | 'payco' | 'paynow' | 'paypal' | 'paypay' | 'payto' | 'pix' | 'promptpay' | 'revolut_pay'
       | 'samsung_pay' | 'satispay' | 'scalapay' | 'sepa_debit' | 'sequra' | 'sofort' | 'sunbit' | 'swish' | 'twint'
-      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip';
+      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip' | 'card';
     upi?: {
       mandate_options?: { amount?: number; amount_type?: 'fixed' | 'maximum'; description?: string; end_date?: number };
     };
@@ -28846,6 +28860,7 @@ export type PostSetupIntentsIntentBody = {
     wechat_pay?: Record<string, unknown>;
     wero?: Record<string, unknown>;
     zip?: Record<string, unknown>;
+    card?: V1PaymentMethodsPostRequestBodyCard;
   };
   payment_method_options?: {
     acss_debit?: {
@@ -29110,7 +29125,7 @@ export type PostSetupIntentsIntentConfirmBody = {
       | 'kr_card' | 'link' | 'mb_way' | 'mobilepay' | 'multibanco' | 'naver_pay' | 'nz_bank_account' | 'oxxo' | 'p24'
       | 'pay_by_bank' | 'payco' | 'paynow' | 'paypal' | 'paypay' | 'payto' | 'pix' | 'promptpay' | 'revolut_pay'
       | 'samsung_pay' | 'satispay' | 'scalapay' | 'sepa_debit' | 'sequra' | 'sofort' | 'sunbit' | 'swish' | 'twint'
-      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip';
+      | 'upi' | 'us_bank_account' | 'wechat_pay' | 'wero' | 'zip' | 'card';
     upi?: {
       mandate_options?: { amount?: number; amount_type?: 'fixed' | 'maximum'; description?: string; end_date?: number };
     };
@@ -29125,6 +29140,7 @@ export type PostSetupIntentsIntentConfirmBody = {
     wechat_pay?: Record<string, unknown>;
     wero?: Record<string, unknown>;
     zip?: Record<string, unknown>;
+    card?: V1PaymentMethodsPostRequestBodyCard;
   };
   payment_method_options?: {
     acss_debit?: {

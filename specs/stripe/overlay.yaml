@@ -22,3 +22,8 @@ actions:
     description: The older name of `external_account`, as on a create.
     update:
       bank_account: { $ref: "#/paths/~1v1~1accounts/post/requestBody/content/application~1x-www-form-urlencoded/schema/properties/bank_account" }
+  - target: $.paths['/v1/payment_intents','/v1/payment_intents/{intent}','/v1/payment_intents/{intent}/confirm','/v1/setup_intents','/v1/setup_intents/{intent}','/v1/setup_intents/{intent}/confirm'].post.requestBody.content.*.schema.properties.payment_method_data.properties
+    description: A card in place, as when a payment method is created.
+    update:
+      type: { enum: [card] }
+      card: { $ref: "#/paths/~1v1~1payment_methods/post/requestBody/content/application~1x-www-form-urlencoded/schema/properties/card" }

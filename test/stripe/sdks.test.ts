@@ -51,3 +51,13 @@ testWith(hasPythonModule('stripe'))('the Python SDK runs the same (needs `pip in
   const { stdout } = await promisify(execFile)('python3', ['test/stripe/workflow.py', world.services.stripe]);
   expect(JSON.parse(stdout)).toEqual(outcome);
 });
+
+test('a card can be given in place when an intent is confirmed', async () => {
+  const { stripe } = await stripeWorld();
+  const payment_method_data = { type: 'card', card: { token: 'tok_mastercard' } };
+  const params = { amount: 1000, currency: 'usd', confirm: true, off_session: true, expand: ['payment_method'] };
+  expect(await stripe.paymentIntents.create({ ...params, payment_method_data })).toMatchObject({
+    status: 'succeeded',
+    payment_method: { card: { brand: 'mastercard' } },
+  });
+});

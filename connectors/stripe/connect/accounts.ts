@@ -4,6 +4,7 @@ import { saveDetails } from './account-details.js';
 import { currencyOf, payoutDelayOf } from './countries.js';
 import { connectedAccount, PLATFORM, platformAccount, tenantAccount } from './platform.js';
 import { review, type Standing, standings } from './review.js';
+import { hurryChecks } from './verification.js';
 
 type Controller = NonNullable<Account['controller']>;
 
@@ -82,10 +83,12 @@ export const accounts: Handlers = {
 
   GetAccounts: (call) => call.next({ keep: () => call.tenant === undefined }),
 
-  GetAccountsAccount: (call) =>
-    call.path.account === PLATFORM && call.tenant === undefined
-      ? platformAccount(call)
-      : connectedAccount(call, call.path.account),
+  GetAccountsAccount: (call) => {
+    if (call.path.account === PLATFORM && call.tenant === undefined) return platformAccount(call);
+    const account = connectedAccount(call, call.path.account);
+    hurryChecks(call, account.id);
+    return account;
+  },
 
   PostAccounts: (call) => {
     if (call.tenant !== undefined) throw invalid(call, 'A connected account cannot create accounts.');

@@ -16,6 +16,8 @@ const UNMATCHED_ADDRESSES = ['address_no_match', 'address_line1_no_match'];
 /** All that is kept of an id number or a document is the result that it leads to. */
 interface Check {
   readonly state?: 'pending' | 'done';
+  /** When it last became pending. */
+  readonly since?: number;
   readonly number?: 'match' | 'mismatch' | 'immediate';
   readonly document?: 'accepted' | 'refused';
   /** An empty list of aliases is an answer too, which the person's record cannot show. */
@@ -50,10 +52,22 @@ function resultOf(number: string): Check['number'] {
 
 function begin(context: Context, account: string, subject: string, check: Check): void {
   const running = checkOf(context, subject) === 'pending';
-  checks(context).set(subject, { ...check, state: 'pending', failures: [] });
+  checks(context).set(subject, { ...check, state: 'pending', since: context.now, failures: [] });
   if (running) return;
   context.as(undefined).schedule(context.now + VERIFICATION_SECONDS, 'checkEnds', { account, subject });
-  context.note(`Verification of ${subject} ends when the clock has moved ${VERIFICATION_SECONDS} seconds.`);
+  context.note(
+    `Verification of ${subject} ends when the clock has moved ${VERIFICATION_SECONDS} seconds, or after a read if it stands still.`,
+  );
+}
+
+/** A client polls until the checks end, which they never would by a clock that stands still. */
+export function hurryChecks(context: Context, account: string): void {
+  const subjects = [account, ...context.records.persons.list({ account }).map(({ id }) => id)];
+  for (const subject of subjects.filter(
+    (id) => checkOf(context, id) === 'pending' && checks(context).get(id)?.since === context.now,
+  )) {
+    context.as(undefined).schedule(context.now, 'checkEnds', { account, subject });
+  }
 }
 
 export interface Evidence {

@@ -1,6 +1,12 @@
 import type { VersionChange } from 'twinsmith/runtime';
-import type { Api, Charge, Context, PaymentIntent } from '../../../generated/stripe/index.js';
+import type { Api, Charge, Context, Customer, PaymentIntent } from '../../../generated/stripe/index.js';
 import { pageOf } from '../shared/lists.js';
+
+/** A customer's `account_balance` became `balance`. */
+export const customerBalance: VersionChange<Api> = {
+  version: '2019-10-17',
+  lower: { customer: (customer: Customer) => ({ ...customer, account_balance: customer.balance }) },
+};
 
 /** Charges stopped listing their refunds unasked, and intents their charges. */
 export const chargeLists: VersionChange<Api> = {

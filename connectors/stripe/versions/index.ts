@@ -3,7 +3,7 @@ import type { Api, Context, Event } from '../../../generated/stripe/index.js';
 import { definition } from '../../../generated/stripe/index.js';
 import { previousAttributes, restore } from '../events/previous-attributes.js';
 import { basil } from './basil.js';
-import { asyncCapture, chargeLists, paymentMethodDefaults } from './before-basil.js';
+import { asyncCapture, chargeLists, customerBalance, paymentMethodDefaults } from './before-basil.js';
 import { clover } from './clover.js';
 import { dahlia } from './dahlia.js';
 
@@ -24,6 +24,7 @@ export const versions: Versions<Api> = {
   oldest: '2023-10-16',
   retiredIn: basil.version,
   changes: [
+    customerBalance,
     chargeLists,
     paymentMethodDefaults,
     asyncCapture,
