@@ -77,21 +77,19 @@ export function complete(given: unknown, schema: Schema, origin: Origin, depth =
 }
 
 function completeObject(given: Fields, schema: Schema, origin: Origin, depth: number): Fields {
-  const { template, size, varying } = planOf(schema, origin.components, depth);
-  const whole = { ...template };
-  let unchanged = true;
-  let planned = 0;
+  if (!schema.properties && !schema.required) return given;
+  const { template, keys, varying } = planOf(schema, origin.components, depth);
+  const isWhole = keys.every((key) => own(given, key) !== undefined);
+  let whole = isWhole && Object.isFrozen(given) ? given : { ...template };
   for (const key of Object.keys(given)) {
     const value = given[key];
-    if (value === undefined) continue;
-    const property = typeof value === 'object' && value !== null ? own(schema.properties, key) : undefined;
+    const isBranch = typeof value === 'object' && value !== null && value !== template[key];
+    const property = isBranch ? own(schema.properties, key) : undefined;
     const filled = property ? complete(value, property, origin, depth) : value;
-    unchanged &&= filled === value;
-    if (Object.hasOwn(template, key)) planned++;
-    put(whole, key, filled);
+    if (whole === given && filled !== value) whole = { ...given };
+    if (whole !== given && filled !== undefined) put(whole, key, filled);
   }
-  if (unchanged && planned === size && Object.isFrozen(given)) return given;
-  for (const [key, property] of varying) {
+  for (const [key, property] of isWhole ? [] : varying) {
     if (own(given, key) === undefined) put(whole, key, blank(property, origin, depth + 1));
   }
   return whole;
@@ -101,7 +99,7 @@ function completeObject(given: Fields, schema: Schema, origin: Origin, depth: nu
 interface Plan {
   /** Each field that it has without being given it. All records share the values that never differ. */
   readonly template: Fields;
-  readonly size: number;
+  readonly keys: readonly string[];
   /** The fields that depend on the time, the id or chance. */
   readonly varying: readonly (readonly [string, Schema])[];
 }
@@ -123,7 +121,7 @@ function planOf(schema: Schema, components: Components, depth: number): Plan {
     entries.push([key, value ?? null]);
   }
   // Copies of an object that was made in one step share one compact layout. Keys added one by one get a hash table.
-  const plan = { template: { ...Object.fromEntries(entries) }, size: entries.length, varying };
+  const plan = { template: { ...Object.fromEntries(entries) }, keys: entries.map(([key]) => key), varying };
   plans.set(schema, plan);
   return plan;
 }

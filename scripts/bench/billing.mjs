@@ -5,7 +5,10 @@ import { mockworld } from '../../dist/index.js';
 const SCRIPT = fileURLToPath(import.meta.url);
 const HEAP_MB = 8192;
 
-/** Milliseconds to advance this many monthly subscriptions by a year, each of a customer with a card. */
+/**
+ * The milliseconds that it takes to advance this many monthly subscriptions by a year, each of a customer with a card.
+ * It is processor time, which other work on the machine disturbs less than it does the wall clock.
+ */
 async function advanceYear(count) {
   const world = await mockworld('bench', { services: ['stripe'], port: false });
   const headers = { authorization: 'Bearer sk_test_bench', 'content-type': 'application/x-www-form-urlencoded' };
@@ -33,14 +36,14 @@ async function advanceYear(count) {
     post('/v1/subscriptions', { customer, 'items[0][price]': price });
   }
 
-  const start = performance.now();
+  const start = process.cpuUsage();
   await world.clock.advance('1y');
-  const elapsed = performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
   // The twelfth renewal falls on the last second, so its invoice is still a draft.
   const paid = world.state().stripe.invoices.filter(({ status }) => status === 'paid').length;
   if (paid !== 12 * count) throw new Error(`${paid} invoices were paid, and ${12 * count} should have been`);
   await world.close();
-  return elapsed;
+  return (user + system) / 1000;
 }
 
 /** Each size gets a process of its own, so that neither inherits the other's heap or compiled code. */

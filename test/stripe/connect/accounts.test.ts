@@ -45,6 +45,13 @@ describe('accounts', () => {
     expect((await stripe.accounts.list()).data).toHaveLength(1);
   });
 
+  it('lets a client that polls see the account enabled, though the clock stands still', async () => {
+    const { stripe } = await connectWorld();
+    const { id } = await stripe.accounts.create(seller({ individual: identity() }));
+    const polls = [await stripe.accounts.retrieve(id), await stripe.accounts.retrieve(id)];
+    expect(polls.map(({ charges_enabled }) => charges_enabled)).toEqual([false, true]);
+  });
+
   it('enables a US account once its owner has been verified', async () => {
     const { stripe, world } = await connectWorld();
     const { id, ...created } = await stripe.accounts.create(
