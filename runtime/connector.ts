@@ -119,6 +119,8 @@ export interface Context<A extends Api = UntypedApi> {
   header(name: string, value: string): void;
   /** Adds a remark to the journal, such as a valid parameter that had no effect. */
   note(text: string): void;
+  /** Keeps a secret, such as a new key, out of the journal's copy of this request's body and answer. */
+  conceal(secret: string): void;
 }
 
 /** One request, decoded and valid. */
@@ -158,6 +160,8 @@ export interface Connector<A extends Api = UntypedApi> extends Hooks<A> {
   readonly definition: Definition;
   /** One group per resource. Where two name the same operation, the later wraps the earlier. */
   readonly handlers?: readonly Handlers<A>[];
+  /** Whether the service itself gave out this credential. Such a one works even when the world lists `keys`. */
+  readonly issued?: (context: Context<A>, key: string) => boolean;
   /** The name of an installed connector whose rules these handlers wrap. */
   readonly extends?: string;
   /** What the property suites should know of the rules. Only `gen conform` loads it. */

@@ -204,6 +204,8 @@ export interface Errors {
    * go beside the message.
    */
   readonly envelope: Json;
+  /** A nested parameter is named `items.0.price`, not `items[0][price]`. */
+  readonly dottedParams?: boolean;
   /** The `type` of an error that names none. */
   readonly type?: string;
   /** How the vendor words the runtime's own refusals. What is left out has a neutral default. */

@@ -44,12 +44,16 @@ function errorReply(errors: Errors, spec: ErrorSpec, values: Fields, details: Er
     code,
     kind: code ?? values.kind,
     type: spec.type ?? errors.type,
-    param: values.param,
+    param: errors.dottedParams ? dotted(values.param) : values.param,
     message: details.message ?? fill(spec.message, (name) => own(values, name)),
   };
   const body = fill(errors.envelope, (name) => own(parts, name));
   if (details.extra) Object.assign(holderOf(body, parts.message) ?? {}, details.extra);
   return new Reply(status, body, {}, { message: String(parts.message), param: values.param as string | undefined });
+}
+
+function dotted(param: unknown): unknown {
+  return typeof param === 'string' ? param.replaceAll('[', '.').replaceAll(']', '') : param;
 }
 
 function holderOf(node: unknown, message: unknown): Fields | undefined {

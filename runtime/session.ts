@@ -41,6 +41,8 @@ export interface Work {
   /** Headers for the answer. */
   headers?: Record<string, string>;
   timeline?: Timeline;
+  /** Text that the journal must not hold. */
+  secrets?: readonly string[];
 }
 
 /** A webhook that is yet to be prepared and sent. */
@@ -151,6 +153,10 @@ export class Session implements Context {
 
   note(text: string): void {
     if (!this.work.notes.includes(text)) this.work.notes.push(text);
+  }
+
+  conceal(secret: string): void {
+    if (secret !== '') this.work.secrets = [...(this.work.secrets ?? []), secret];
   }
 
   schedule(at: number, timer: string, payload: Json = null): void {

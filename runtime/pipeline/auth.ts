@@ -27,10 +27,15 @@ export function authenticate(
   if (offered.length === 0) throw session.refuse('missing_credential');
   if (!patterns.has(auth)) patterns.set(auth, new RegExp(auth.pattern ?? '', 'u'));
   const credential = keys
-    ? keys.find(({ key }) => offered.includes(key))
+    ? (keys.find(({ key }) => offered.includes(key)) ?? issuedAmong(session, offered))
     : offered.map((key) => ({ key })).find(({ key }) => patterns.get(auth)?.test(key));
   if (credential === undefined) throw session.refuse('invalid_credential');
   return credential;
+}
+
+function issuedAmong(session: Session, offered: readonly string[]): Key | undefined {
+  const key = offered.find((each) => session.service.connector.issued?.(session, each));
+  return key === undefined ? undefined : { key };
 }
 
 /** Specs often name one way to fill `Authorization` where the vendor takes several, so any is read. */

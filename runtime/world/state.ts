@@ -44,12 +44,14 @@ export class WorldState {
   }
 
   record(session: Session, changes: readonly RowChange[], entry: Omit<JournalEntry, Derived>): void {
+    const { secrets } = session.work;
     this.journal.push({
       number: ++this.store.counters.requests,
       time: this.store.counters.now,
       service: session.service.name,
       tenant: session.tenant,
       ...entry,
+      ...(secrets && { body: concealed(entry.body, secrets), response: concealed(entry.response, secrets) }),
       changes: changesOf(changes, this.services),
       notes: session.work.notes,
     });
@@ -61,4 +63,9 @@ export class WorldState {
     if (this.date.at !== now) this.date = { at: now, text: new Date(now * 1000).toUTCString() };
     return this.date.text;
   }
+}
+
+function concealed(value: unknown, secrets: readonly string[]): unknown {
+  if (value === undefined) return undefined;
+  return JSON.parse(JSON.stringify(value), (_, part) => (secrets.includes(part) ? '[concealed]' : part));
 }
