@@ -1,0 +1,55 @@
+import type { Entrance } from 'twinsmith/runtime';
+import type { Context, UserObject } from '../../generated/zendesk/index.js';
+import { actorOf, loginOf } from './shared/account.js';
+
+const REQUESTS_PER_MINUTE = 700;
+const END_USER_READS = /^(users\/me$|help_center\/|community\/)/;
+const END_USER_PATHS = /^(requests|uploads)\b/;
+const ADMIN_WRITES =
+  /^(account|automations|brands|custom_roles|custom_status|group|(organization|ticket|user)_fields|ticket_forms|trigger|imports|slas|recipient_addresses)/;
+const ADMIN_PATHS = /^(webhooks|incremental|audit_logs)\b/;
+
+export function gate(context: Context, { operation, headers, scopes }: Entrance): undefined {
+  const login = loginOf(headers);
+  const actor = actorOf(context, headers);
+  // An email without "/token" means a password, which Zendesk no longer takes.
+  if ((login?.includes('@') && !login.endsWith('/token')) || actor.suspended) {
+    throw context.error("Couldn't authenticate you");
+  }
+  countRequest(context);
+
+  const path = operation.path.replace('/api/v2/', '');
+  const reads = operation.method === 'GET';
+  if (!roleAllows(actor, path, reads)) throw context.error('Forbidden');
+
+  const access = reads ? 'read' : 'write';
+  const area = /^(help_center|community|guide)/.test(path) ? 'hc' : path.split('/', 1)[0];
+  if (scopes && !scopes.some((scope) => [access, area, `${area}:${access}`].includes(scope))) {
+    throw context.error('Forbidden', { message: `You are missing the following required scopes: ${access}` });
+  }
+}
+
+function roleAllows({ role }: UserObject, path: string, reads: boolean): boolean {
+  if (role === 'admin') return true;
+  if (role === 'agent') return !ADMIN_PATHS.test(path) && (reads || !ADMIN_WRITES.test(path));
+  return END_USER_PATHS.test(path) || (reads && END_USER_READS.test(path));
+}
+
+function countRequest(context: Context): void {
+  const table = context.table<{ minute: number; used: number }>('rate-limit');
+  const minute = Math.floor(context.now / 60);
+  const last = table.get('account');
+  const used = (last?.minute === minute ? last.used : 0) + 1;
+  const over = used > REQUESTS_PER_MINUTE;
+  // The world's clock may stand still, so a refusal counts as the client having waited.
+  table.set('account', { minute, used: over ? 0 : used });
+
+  const remaining = String(Math.max(0, REQUESTS_PER_MINUTE - used));
+  const reset = String(Math.ceil((minute + 1) * 60 - context.now));
+  for (const prefix of ['x-rate-limit', 'ratelimit-limit']) context.header(prefix, String(REQUESTS_PER_MINUTE));
+  for (const name of ['x-rate-limit-remaining', 'ratelimit-remaining']) context.header(name, remaining);
+  context.header('ratelimit-reset', reset);
+  if (!over) return;
+  context.header('retry-after', reset);
+  throw context.error('APIRateLimitExceeded');
+}

@@ -1,0 +1,76 @@
+// Each item has one locale. Its text is changed through that translation, and an update of the item leaves it.
+import type { Fields } from 'twinsmith/runtime';
+import type { Article, Context, Handlers } from '../../generated/zendesk/index.js';
+import { actorOf, find, isStaff, need } from './shared/account.js';
+import { withUrl } from './shared/answers.js';
+import { given, includesText, missing, noteUnused, present, type Request, tagsOf } from './shared/values.js';
+import { plainOf } from './tickets/comments.js';
+
+const TRANSLATED = ['name', 'description', 'title', 'body', 'draft'];
+
+function untranslated(context: Context, fields: Fields): Fields {
+  noteUnused(context, fields, TRANSLATED);
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => !TRANSLATED.includes(name)));
+}
+
+const readable = (call: Request) => (article: Article) => !article.draft || isStaff(actorOf(call));
+
+function shown(call: Request, id: number, locale?: string) {
+  const article = need(call, 'articles', id);
+  if (!readable(call)(article) || (locale && locale.toLowerCase() !== article.locale)) throw missing(call);
+  return { article };
+}
+
+function deleteSection({ records }: Context, section_id: number): void {
+  for (const { id } of records.articles.list({ section_id })) records.articles.delete(id);
+  records.sections.delete(section_id);
+}
+
+export const helpCenter: Handlers = {
+  UpdateCategory: (call) => call.next({ body: { category: untranslated(call, call.body.category) } }),
+  UpdateSection: (call) => call.next({ body: { section: untranslated(call, call.body.section) } }),
+  UpdateArticle: (call) => call.next({ body: { article: untranslated(call, call.body.article) } }),
+  DeleteCategory: (call) => {
+    for (const { id } of call.records.sections.list({ category_id: call.path.category_id })) deleteSection(call, id);
+    return call.next();
+  },
+  DeleteSection: (call) => {
+    deleteSection(call, need(call, 'sections', call.path.section_id).id);
+    return call.reply(204);
+  },
+
+  CreateArticle: (call) => {
+    need(call, 'sections', call.path.section_id);
+    const name = present(call, 'title', call.body.article.title);
+    return call.next({ body: { article: { author_id: actorOf(call).id, ...given(call.body.article), name } } });
+  },
+  UpdateArticleTranslation: (call) => {
+    const { id } = shown(call, call.path.article_id, call.path.locale).article;
+    const { title: name, body: text, draft: isDraft } = call.body.translation;
+    const { title, body, draft, locale } = call.records.articles.update(id, {
+      title: name,
+      name,
+      body: text,
+      draft: isDraft,
+    });
+    return { translation: { source_id: id, source_type: 'Article', locale, title, body, draft } };
+  },
+  ShowArticle: (call) => shown(call, call.path.article_id),
+  ShowArticleByLocale: (call) => shown(call, call.path.article_id, call.path.locale),
+  ListArticles: (call) => call.next({ keep: readable(call) }),
+  ListArticlesBySection: (call) => call.next({ keep: readable(call) }),
+  ListArticlesByLocale: (call) => ({
+    articles: call.records.articles.list({ locale: call.path.locale.toLowerCase() }).filter(readable(call)),
+  }),
+
+  SearchArticles: (call) => {
+    const { query = '', label_names, locale, section, category } = call.query;
+    const labels = tagsOf(label_names);
+    const found = call.records.articles
+      .list({ draft: false, ...given({ locale, section_id: section }) })
+      .filter(({ title, body }) => tagsOf(query).every((word) => includesText([title, plainOf(body)], word)))
+      .filter((article) => labels.length === 0 || tagsOf(article.label_names).some((label) => labels.includes(label)))
+      .filter(({ section_id }) => !category || find(call, 'sections', section_id)?.category_id === category);
+    return { results: found.map((article) => ({ ...withUrl(call, 'article', article), result_type: 'article' })) };
+  },
+};

@@ -1,0 +1,46 @@
+import type { Connector } from 'twinsmith/runtime';
+import { type Api, definition } from '../../generated/zendesk/index.js';
+import { around } from './around.js';
+import { countRevision, incrementalExports } from './exports.js';
+import { fields } from './fields.js';
+import { gate } from './gate.js';
+import { helpCenter } from './help-center.js';
+import { forgetJob, jobs, runJob } from './jobs.js';
+import { identities } from './people/identities.js';
+import { memberships } from './people/memberships.js';
+import { organizations } from './people/organizations.js';
+import { users } from './people/users.js';
+import { macros } from './rules/macros.js';
+import { rules } from './rules/rules.js';
+import { views } from './rules/views.js';
+import { search } from './search.js';
+import { seeders } from './seeders.js';
+import { comments } from './tickets/comments.js';
+import { requests } from './tickets/requests.js';
+import { closeSolved } from './tickets/save.js';
+import { tickets } from './tickets/tickets.js';
+import { discardUpload, download, uploads } from './tickets/uploads.js';
+import { deliveries, retryWebhook, webhooks } from './webhooks.js';
+
+const connector: Connector<Api> = {
+  definition,
+  handlers: [
+    ...[tickets, comments, uploads, requests, fields],
+    ...[users, identities, organizations, memberships],
+    ...[rules, views, macros, webhooks, jobs, search, incrementalExports, helpCenter],
+  ],
+  gate,
+  around,
+  timers: { closeSolved, discardUpload, runJob, forgetJob, retryWebhook },
+  pages: { 'GET /attachments/token/{key}': download },
+  webhooks: deliveries,
+  seeders,
+  onChange(context, changes) {
+    for (const { resource, id } of changes) {
+      if (resource === 'tickets' || resource === 'users') countRevision(context, `${resource}/${id}`);
+    }
+  },
+  properties: () => import('./properties.js'),
+};
+
+export default connector;

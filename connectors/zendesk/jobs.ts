@@ -1,0 +1,131 @@
+// Bulk calls. Each runs the rule for one record over its items, just after the answer.
+import type { Fields, Json } from 'twinsmith/runtime';
+import type { Context, Handlers, JobStatusObject, MembershipInput, UserObject } from '../../generated/zendesk/index.js';
+import { joinGroup, joinOrganization, leave } from './people/memberships.js';
+import { createOrganization, deleteOrganization, updateOrganization } from './people/organizations.js';
+import { createUser, deleteUser, updateUser, upsertUser } from './people/users.js';
+import { actorOf, findEach, need } from './shared/account.js';
+import { atMostHundred, DAY, isFields, iso, listParam, type Request } from './shared/values.js';
+import { checkMerge, type Merge, mergeTickets } from './tickets/merge.js';
+import { createTicket, updateTicket } from './tickets/save.js';
+import { deleteTicket, importTicket, purgeTicket } from './tickets/tickets.js';
+
+/** An item has passed the validation of its operation. Work that makes a record returns it. */
+type Work = (context: Context, item: Fields, actor: UserObject) => unknown;
+
+const WORK = {
+  'Create Ticket': (context, item, actor) => createTicket(context, actor, item).ticket,
+  'Import Ticket': (context, item, actor) => importTicket(context, actor, item),
+  'Update Ticket': (context, item, actor) => updateTicket(context, actor, item.id, item).ticket,
+  'Merge Ticket': (context, item, actor) => mergeTickets(context, actor, item as Merge),
+  'Delete Ticket': (context, { id }, actor) => deleteTicket(context, actor, id),
+  'Purge Ticket': (context, { id }) => purgeTicket(context, id),
+  'Create User': createUser,
+  'Upsert User': (context, item, actor) => upsertUser(context, item, actor).user,
+  'Update User': (context, item, actor) => updateUser(context, item.id, item, actor),
+  'Delete User': (context, { id }, actor) => deleteUser(context, id, actor),
+  'Create Organization': createOrganization,
+  'Update Organization': (context, item) => updateOrganization(context, item.id, item),
+  'Delete Organization': (context, { id }) => deleteOrganization(context, id),
+  'Create Group Membership': (context, item) => joinGroup(context, item as MembershipInput),
+  'Delete Group Membership': (context, { id }) => leave(context, 'group', id),
+  'Create Organization Membership': (context, item) => joinOrganization(context, item as MembershipInput),
+  'Delete Organization Membership': (context, { id }) => leave(context, 'organization', id),
+} satisfies Record<string, Work>;
+
+type Kind = keyof typeof WORK;
+type Job = { id: string; kind: Kind; actor: number; items: Fields[] };
+
+/** A job with more items than this reads as working at its first poll, so that a client has to poll again. */
+const DONE_AT_ONCE = 10;
+const polled = (context: Context) => context.table<true>('polled-jobs');
+
+function start(call: Request, kind: Kind, items: readonly object[]): { job_status: JobStatusObject } {
+  const total = atMostHundred(call, items).length;
+  const job_status = call.records.job_statuses.create({
+    job_type: `Bulk ${kind}`,
+    status: 'queued',
+    total,
+    results: null,
+  });
+  call.schedule(call.now, 'runJob', { id: job_status.id, kind, actor: actorOf(call).id, items: items as Json });
+  call.schedule(call.now + DAY, 'forgetJob', job_status.id);
+  return { job_status };
+}
+
+export function runJob(context: Context, { id, kind, actor, items }: Job): void {
+  const action = kind.split(' ', 1)[0]?.toLowerCase() ?? '';
+  const status = `${kind.split(' ', 1)[0]?.replace(/e$/, '')}ed`;
+  const results = items.map((item, index) => {
+    let made: unknown;
+    const refusal = context.attempt(() => {
+      made = (WORK[kind] as Work)(context, item, need(context, 'users', actor));
+    });
+    const result = { index, id: isFields(made) ? made.id : item.id, action, success: !refusal };
+    if (!refusal) return { ...result, status };
+    const { error, description } = refusal.body as Fields;
+    return { ...result, status: 'Failed', error, details: description };
+  });
+  const isWhole = kind === 'Purge Ticket' || kind === 'Merge Ticket';
+  context.records.job_statuses.update(id, {
+    status: 'completed',
+    progress: items.length,
+    message: `Completed at ${iso(context.now).replace('T', ' ').replace('Z', ' +0000')}`,
+    results: isWhole ? { success: results.every(({ success }) => success) } : results,
+  });
+}
+
+export function forgetJob(context: Context, id: string): void {
+  context.records.job_statuses.delete(id);
+  polled(context).delete(id);
+}
+
+function poll(context: Context, job: JobStatusObject): JobStatusObject {
+  if ((job.total ?? 0) <= DONE_AT_ONCE || polled(context).get(job.id)) return job;
+  polled(context).set(job.id, true);
+  return { ...job, status: 'working', progress: DONE_AT_ONCE, message: null, results: null };
+}
+
+const named = (call: Request) => listParam(call).map((id) => ({ id: Number(id) }));
+
+/** Either one change for all of `ids`, or a list of changes that each have an id. */
+const updates = (call: Request, shared: object | undefined, each: readonly object[] | undefined) =>
+  each ?? named(call).map(({ id }) => ({ ...shared, id }));
+
+export const jobs: Handlers = {
+  ShowJobStatus: (call) => ({ job_status: poll(call, need(call, 'job_statuses', call.path.job_status_id)) }),
+  ShowManyJobStatuses: (call) => ({
+    job_statuses: findEach(call, 'job_statuses', listParam(call)).map((job) => poll(call, job)),
+  }),
+
+  TicketsCreateMany: (call) => start(call, 'Create Ticket', call.body.tickets),
+  TicketBulkImport: (call) => start(call, 'Import Ticket', call.body.tickets),
+  TicketsUpdateMany: (call) => start(call, 'Update Ticket', updates(call, call.body.ticket, call.body.tickets)),
+  BulkDeleteTickets: (call) => start(call, 'Delete Ticket', named(call)),
+  BulkPermanentlyDeleteTickets: (call) => start(call, 'Purge Ticket', named(call)),
+  DeleteTicketPermanently: (call) => {
+    const { id } = need(call, 'deleted_tickets', call.path.ticket_id);
+    return start(call, 'Purge Ticket', [{ id }]);
+  },
+  MergeTicketsIntoTargetTicket: (call) => {
+    const merge = { ...call.body, target: call.path.ticket_id };
+    checkMerge(call, merge);
+    return start(call, 'Merge Ticket', [merge]);
+  },
+
+  CreateManyUsers: (call) => start(call, 'Create User', call.body.users),
+  CreateOrUpdateManyUsers: (call) => start(call, 'Upsert User', call.body.users),
+  UpdateManyUsers: (call) => start(call, 'Update User', updates(call, call.body.user, call.body.users)),
+  DestroyManyUsers: (call) => start(call, 'Delete User', named(call)),
+
+  CreateManyOrganizations: (call) => start(call, 'Create Organization', call.body.organizations),
+  UpdateManyOrganizations: (call) =>
+    start(call, 'Update Organization', updates(call, call.body.organization, call.body.organizations)),
+  DeleteManyOrganizations: (call) => start(call, 'Delete Organization', named(call)),
+
+  GroupMembershipBulkCreate: (call) => start(call, 'Create Group Membership', call.body.group_memberships),
+  GroupMembershipBulkDelete: (call) => start(call, 'Delete Group Membership', named(call)),
+  CreateManyOrganizationMemberships: (call) =>
+    start(call, 'Create Organization Membership', call.body.organization_memberships),
+  DeleteManyOrganizationMemberships: (call) => start(call, 'Delete Organization Membership', named(call)),
+};

@@ -1,0 +1,112 @@
+import type { Fields, Reply } from 'twinsmith/runtime';
+import type { Context } from '../../../generated/zendesk/index.js';
+
+export const HOUR = 3600;
+export const DAY = 24 * HOUR;
+const MOST_VALUES = 100;
+
+/** What helpers need of any operation's call. */
+export type Request = Context & {
+  readonly url: string;
+  readonly origin: string;
+  readonly headers: Readonly<Record<string, string | undefined>>;
+};
+
+export const iso = (time: number): string => new Date(time * 1000).toISOString().replace(/\.\d+Z$/, 'Z');
+export const seconds = (time: unknown): number => Date.parse(String(time)) / 1000;
+export const unique = <T>(values: readonly T[]): T[] => [...new Set(values)];
+export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** A lookup by a name that a client chose, which must not find `constructor`. */
+export function entry<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}
+
+/** The fields that have a value. SDKs send null for each that is not set. */
+export function given<T extends object>(fields: T): { [K in keyof T]?: NonNullable<T[K]> } {
+  const entries = Object.entries(fields).filter(([, value]) => value !== null && value !== undefined);
+  return Object.fromEntries(entries) as { [K in keyof T]?: NonNullable<T[K]> };
+}
+
+/** A value as conditions and placeholders see it. */
+export function textOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map(textOf).join(' ');
+  return isFields(value) ? JSON.stringify(value) : String(value ?? '');
+}
+
+export function tagsOf(value: unknown): string[] {
+  const tags = textOf(value)
+    .toLowerCase()
+    .split(/[\s,]+/);
+  return unique(tags.filter(Boolean)).sort();
+}
+
+/** Zendesk puts the reason in `details`. Seed data and jobs show only the message, so there it is the reason too. */
+export function invalid(context: Context, field: string, reason: string, error = 'InvalidValue'): Reply {
+  const description = `${field.charAt(0).toUpperCase()}${field.slice(1).replaceAll('_', ' ')}: ${reason}`;
+  return context.error('RecordInvalid', {
+    message: context.caller ? undefined : description,
+    param: field,
+    extra: { details: { [field]: [{ description, error }] } },
+  });
+}
+
+export function present(context: Context, field: string, value: unknown): string {
+  if (typeof value === 'string' && value.trim() !== '') return value;
+  throw invalid(context, field, 'cannot be blank', 'BlankValue');
+}
+
+export const missing = (context: Context): Reply => context.error('RecordNotFound');
+
+/** The query as it was sent. The spec declares few of the parameters that Zendesk takes. */
+export function paramsOf({ url }: Request): URLSearchParams {
+  return new URLSearchParams(url.includes('?') ? url.slice(url.indexOf('?') + 1) : '');
+}
+
+export function linkWith(call: Request, changes: Record<string, string | number | undefined>): string {
+  const params = paramsOf(call);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === undefined) params.delete(name);
+    else params.set(name, String(value));
+  }
+  return `${call.origin}${call.url.split('?', 1)[0]}?${params}`;
+}
+
+export function atMostHundred<T>(context: Context, values: readonly T[]): readonly T[] {
+  if (values.length > MOST_VALUES) throw context.error('TooManyValues', { extra: { max_count: MOST_VALUES } });
+  return values;
+}
+
+export function listParam(call: Request, name = 'ids'): readonly string[] {
+  const values = paramsOf(call).getAll(name).join().split(',');
+  return atMostHundred(call, unique(values.map((value) => value.trim()).filter(Boolean)));
+}
+
+export const counted = (context: Context, records: readonly unknown[]) => ({
+  count: { value: records.length, refreshed_at: iso(context.now) },
+});
+
+export const includesText = (text: unknown, part: string): boolean =>
+  textOf(text).toLowerCase().includes(part.toLowerCase());
+
+export const encodeCursor = (place: readonly unknown[]): string =>
+  Buffer.from(JSON.stringify(place)).toString('base64url');
+
+export function decodeCursor(context: Context, cursor: string): unknown[] {
+  try {
+    const place: unknown = JSON.parse(Buffer.from(cursor, 'base64url').toString());
+    if (Array.isArray(place)) return place;
+  } catch {
+    // Refused below, like JSON of another shape.
+  }
+  throw context.error('InvalidPaginationParameter', { message: 'The cursor is not valid' });
+}
+
+/** Tells the journal of the parameters that were sent and are not acted on. */
+export function noteUnused(context: Context, input: object, names: readonly string[]): void {
+  for (const name of Object.keys(given(input))) {
+    if (names.includes(name)) context.note(`The parameter ${name} had no effect.`);
+  }
+}

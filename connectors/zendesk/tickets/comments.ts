@@ -1,0 +1,117 @@
+import type {
+  AttachmentObject,
+  CommentInput,
+  Context,
+  Handlers,
+  TicketAuditObject,
+  TicketCommentObject,
+} from '../../../generated/zendesk/index.js';
+import { find, isStaff, need } from '../shared/account.js';
+import { counted, given, invalid, missing, present } from '../shared/values.js';
+import { timeOf } from './change.js';
+
+export type Comment = Pick<
+  TicketCommentObject,
+  'author_id' | 'body' | 'html_body' | 'public' | 'attachments' | 'created_at'
+>;
+
+const MOST_COMMENTS = 5000;
+
+export const escapeHtml = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+const htmlOf = (text: string): string =>
+  `<div class="zd-comment" dir="auto"><p dir="auto">${escapeHtml(text).replaceAll('\n', '<br>')}</p></div>`;
+
+export const plainOf = (html: string): string =>
+  html
+    .replace(/<br\s*\/?>|<\/p>/gi, '\n')
+    .replace(/<[^<>]*>/g, '')
+    .trim();
+
+/** Undefined for a comment with no text, which Zendesk ignores. */
+export function draftComment(context: Context, author: number, input: CommentInput): Comment | undefined {
+  const body = input.html_body ? plainOf(input.html_body) : (input.body ?? input.value ?? '');
+  if (body.trim() === '') return undefined;
+  const user = find(context, 'users', input.author_id ?? author);
+  if (!user) throw invalid(context, 'author', 'is invalid');
+  return {
+    author_id: user.id,
+    body,
+    html_body: input.html_body || htmlOf(body),
+    public: !isStaff(user) && input.public !== false ? true : (input.public ?? true) && !user.only_private_comments,
+    attachments: [input.uploads ?? []].flat().flatMap((token) => takeUpload(context, token)),
+    ...given({ created_at: input.created_at ? timeOf(context, 'created_at', input.created_at) : undefined }),
+  };
+}
+
+function takeUpload(context: Context, token: string): AttachmentObject[] {
+  const upload = context.records.uploads.get(token);
+  if (!upload) throw invalid(context, 'uploads', 'has a token that is invalid or used');
+  context.records.uploads.delete(token);
+  return upload.attachments ?? [];
+}
+
+export function storeComment(context: Context, comment: Comment, audit: TicketAuditObject): TicketCommentObject {
+  const { ticket_id, via, id: audit_id } = audit;
+  if (commentsOf(context, ticket_id).length >= MOST_COMMENTS) throw invalid(context, 'comment', 'limit is reached');
+  return context.records.ticket_comments.create({ ...comment, plain_body: comment.body, ticket_id, audit_id, via });
+}
+
+export const commentsOf = (context: Context, ticket_id: number): TicketCommentObject[] =>
+  context.records.ticket_comments.list({ ticket_id });
+
+const auditsOf = (context: Context, ticket: unknown): TicketAuditObject[] =>
+  context.records.ticket_audits.list({ ticket_id: need(context, 'tickets', ticket).id });
+
+function commentOn(context: Context, ticket: unknown, id: unknown): TicketCommentObject {
+  const comment = need(context, 'ticket_comments', id);
+  if (comment.ticket_id !== need(context, 'tickets', ticket).id) throw missing(context);
+  return comment;
+}
+
+/** Edits a comment, and the copies of it in its audit and its ticket. */
+function edit(
+  context: Context,
+  { id, audit_id, ticket_id }: TicketCommentObject,
+  fields: Partial<TicketCommentObject>,
+) {
+  const { ticket_comments, ticket_audits, tickets } = context.records;
+  const comment = ticket_comments.update(id, fields);
+  const events = ticket_audits.get(audit_id)?.events.map((event) => (event.type === 'Comment' ? comment : event));
+  if (events) ticket_audits.update(audit_id, { events });
+  const comments = commentsOf(context, ticket_id);
+  tickets.update(ticket_id, { description: comments[0]?.body, is_public: comments.some((each) => each.public) });
+  return comment;
+}
+
+export const comments: Handlers = {
+  ListTicketComments: (call) => ({ comments: commentsOf(call, need(call, 'tickets', call.path.ticket_id).id) }),
+  CountTicketComments: (call) => counted(call, commentsOf(call, need(call, 'tickets', call.path.ticket_id).id)),
+  ListAuditsForTicket: (call) => ({ audits: auditsOf(call, call.path.ticket_id) }),
+  CountAuditsForTicket: (call) => counted(call, auditsOf(call, call.path.ticket_id)),
+  ListTicketAudits: (call) => ({ audits: call.records.ticket_audits.list().reverse() }),
+
+  MakeTicketCommentPrivate: (call) => {
+    edit(call, commentOn(call, call.path.ticket_id, call.path.ticket_comment_id), { public: false });
+    return {};
+  },
+
+  RedactStringInComment: (call) => {
+    const comment = commentOn(call, call.path.ticket_id, call.path.ticket_comment_id);
+    const text = present(call, 'text', call.body.text);
+    if (!comment.body.includes(text)) throw invalid(call, 'text', 'is not in the comment');
+    const body = comment.body.replaceAll(text, text.replace(/\S/g, '▇'));
+    return { comment: edit(call, comment, { body, plain_body: body, html_body: htmlOf(body) }) };
+  },
+
+  RedactCommentAttachment: (call) => {
+    const comment = commentOn(call, call.path.ticket_id, call.path.comment_id);
+    const attachment = comment.attachments.find(({ id }) => id === call.path.attachment_id);
+    if (!attachment) throw missing(call);
+    const fields = { file_name: 'redacted.txt', content_type: 'text/plain', size: 0 };
+    const redacted = call.records.attachments.update(attachment.id, fields);
+    call.table('files').delete(String(attachment.id));
+    edit(call, comment, { attachments: comment.attachments.map((each) => (each === attachment ? redacted : each)) });
+    return { attachment };
+  },
+};

@@ -1,0 +1,211 @@
+// Every write to a ticket comes through here: the status rules, the triggers, the audit and the webhooks.
+import type { Fields } from 'twinsmith/runtime';
+import type {
+  Context,
+  TicketAuditObject,
+  TicketChange,
+  TicketObject,
+  UserObject,
+  Via,
+} from '../../../generated/zendesk/index.js';
+import { runTriggers } from '../rules/triggers.js';
+import { BRAND_ID, CLOSING_AUTOMATION_ID, find, isStaff, need } from '../shared/account.js';
+import { DAY, given, invalid, same, seconds } from '../shared/values.js';
+import { announce } from '../webhooks.js';
+import { changed } from './change.js';
+import { type Comment, draftComment, storeComment } from './comments.js';
+import { checkSolvable, valueIn } from './custom-fields.js';
+
+/** One write, as triggers see it. */
+export interface Update {
+  readonly actor: UserObject;
+  readonly before?: TicketObject;
+  readonly comment?: Comment;
+  ticket: TicketObject;
+}
+
+export interface Saved {
+  ticket: TicketObject;
+  audit?: TicketAuditObject;
+}
+
+interface Options {
+  /** Imports run no triggers, and keep their own time. */
+  readonly imported?: { readonly created_at?: string };
+  readonly via?: Via;
+}
+
+export const via = (channel: string, rel: string | null = null, from: Fields = {}): Via => ({
+  channel,
+  source: { from, to: {}, rel },
+});
+
+/** The author of what automations do. */
+export const SYSTEM_ID = -1;
+const AUDITED = [
+  ...['subject', 'status', 'priority', 'type', 'requester_id', 'assignee_id', 'group_id', 'organization_id', 'tags'],
+  ...['brand_id', 'ticket_form_id', 'custom_status_id', 'problem_id', 'due_at', 'external_id', 'recipient'],
+  ...['follower_ids', 'email_cc_ids'],
+] as (keyof TicketObject)[];
+const EDITABLE_WHEN_CLOSED: readonly unknown[] = ['subject', 'priority', 'tags'];
+const VERBS = { open: 'open', pending: 'wait', hold: 'wait', solved: 'solve', closed: 'close' } as const;
+
+export function createTicket(context: Context, actor: UserObject, change: TicketChange, options: Options = {}): Saved {
+  const { tickets } = context.records;
+  const closed = find(context, 'tickets', change.via_followup_source_id);
+  const source = closed?.status === 'closed' ? closed : undefined;
+  const { subject, tags, priority, type, custom_fields, requester_id, organization_id } = source ?? {};
+  const blank = tickets.build({
+    requester_id: actor.id,
+    organization_id: source ? organization_id : actor.organization_id,
+    brand_id: BRAND_ID,
+    via: source ? via('api', 'follow_up', { ticket_id: source.id, subject }) : via('api'),
+    ...given({ subject, raw_subject: subject, tags, priority, type, custom_fields, requester_id }),
+    ...options.imported,
+  });
+  const draft = changed(context, blank, change);
+  const submitter = change.submitter_id ? find(context, 'users', change.submitter_id)?.id : draft.requester_id;
+  if (submitter === undefined) throw invalid(context, 'submitter', 'is invalid');
+
+  const comment = draftComment(context, submitter, change.comment ?? { body: change.description });
+  if (!comment) throw invalid(context, 'description', 'cannot be blank', 'BlankValue');
+  if (source) tickets.update(source.id, { followup_ids: [...source.followup_ids, draft.id] });
+  const ticket = { ...draft, submitter_id: submitter, description: comment.body };
+  return save(context, { actor, ticket, comment }, change, options);
+}
+
+export function updateTicket(
+  context: Context,
+  actor: UserObject,
+  id: unknown,
+  change: TicketChange,
+  options: Options = {},
+): Saved {
+  const before = need(context, 'tickets', id);
+  if (change.safe_update) {
+    if (!change.updated_stamp) throw invalid(context, 'updated_stamp', 'is required for a safe update');
+    if (!(seconds(change.updated_stamp) >= seconds(before.updated_at))) throw context.error('UpdateConflict');
+  }
+  const comment = change.comment ? draftComment(context, actor.id, change.comment) : undefined;
+  const ticket = changed(context, before, change);
+  const fields = fieldEvents(before, ticket).map(({ field_name }) => field_name);
+  if (before.status === 'closed' && (comment || fields.some((field) => !EDITABLE_WHEN_CLOSED.includes(field)))) {
+    throw invalid(context, 'status', 'closed prevents ticket update');
+  }
+  return comment || fields.length > 0
+    ? save(context, { actor, before, ticket, comment }, change, options)
+    : { ticket: before };
+}
+
+function save(context: Context, update: Update, change: TicketChange, options: Options): Saved {
+  const { actor, before, comment } = update;
+  const author = comment && find(context, 'users', comment.author_id);
+  const waiting = before && ['pending', 'hold', 'solved'].includes(before.status);
+  if (waiting && author && !isStaff(author) && !change.status && !options.imported) update.ticket.status = 'open';
+  update.ticket = settled(context, update);
+  if (update.ticket.status === 'solved' && before?.status !== 'solved' && isStaff(actor) && !options.imported) {
+    checkSolvable(context, update.ticket);
+  }
+
+  const own = fieldEvents(before, update.ticket);
+  if (before && !comment && own.length === 0) return { ticket: before };
+  const fired = options.imported || before?.status === 'closed' ? [] : runTriggers(context, update);
+  const ticket = store(context, update);
+
+  const { ticket_audits } = context.records;
+  const channel = options.via ?? (before ? via('api') : ticket.via);
+  const metadata = { system: {}, custom: change.metadata ?? {} };
+  const blank = ticket_audits.build({ ticket_id: ticket.id, author_id: actor.id, via: channel, metadata });
+  const said = comment ? [storeComment(context, comment, blank)] : [];
+  const numbered = [...own, ...fired].map((event, index) => ({ id: blank.id * 1000 + index, ...event }));
+  const audit = ticket_audits.create({ ...blank, events: [...said, ...numbered] });
+
+  if (!options.imported) announceUpdate(context, { ...update, ticket });
+  if (ticket.status === 'solved' && before?.status !== 'solved') onSolved(context, { ...update, ticket });
+  return { ticket, audit };
+}
+
+/** The ticket with what follows from its status and assignee. */
+export function settled(context: Context, { actor, before, ticket }: Update): TicketObject {
+  const draft = { ...ticket };
+  if (draft.status === 'solved' && !draft.assignee_id && isStaff(actor)) draft.assignee_id = actor.id;
+  if (draft.assignee_id) draft.group_id ??= find(context, 'users', draft.assignee_id)?.default_group_id ?? null;
+  if (draft.status === 'new' && (draft.assignee_id || (before && before.status !== 'new'))) draft.status = 'open';
+  if (draft.type !== 'incident') draft.problem_id = null;
+  return draft;
+}
+
+function store(context: Context, { before, ticket: draft, comment }: Update): TicketObject {
+  const { tickets } = context.records;
+  const { status } = draft;
+  // A comment alone must move `updated_at` too, which this stamp makes sure of.
+  const fields = {
+    ...draft,
+    is_public: draft.is_public || !!comment?.public,
+    generated_timestamp: Math.floor(context.now),
+  };
+  const moves = before && status !== before.status && status !== 'new';
+  if (moves) tickets.transition(draft.id, VERBS[status], fields);
+  else if (before) tickets.update(draft.id, fields);
+  else tickets.create(fields);
+
+  for (const problem_id of new Set([before?.problem_id, draft.problem_id])) {
+    if (problem_id && tickets.get(problem_id)) {
+      tickets.update(problem_id, { has_incidents: tickets.list({ problem_id }).length > 0 });
+    }
+  }
+  return tickets.require(draft.id);
+}
+
+/** The audit's events for the fields that differ. Zendesk gives ids as text there. */
+export function fieldEvents(before: TicketObject | undefined, after: TicketObject): Fields[] {
+  const shown = (value: unknown) => (typeof value === 'number' ? String(value) : (value ?? null));
+  const pairs = [
+    ...AUDITED.map((field) => [field, before?.[field], after[field]]),
+    ...after.custom_fields.map(({ id, value }) => [String(id), before && valueIn(before, id), value]),
+  ];
+  return pairs
+    .filter(([, old, value]) => !same(old, value) && (before || !same(value, [])))
+    .map(([field_name, old, value]) => ({
+      type: before ? 'Change' : 'Create',
+      field_name,
+      value: shown(value),
+      ...(before && { previous_value: shown(old) }),
+    }));
+}
+
+function announceUpdate(context: Context, { before, ticket, comment }: Update): void {
+  if (!before) announce(context, 'ticket.created', ticket);
+  if (comment) {
+    const { body, public: is_public, author_id } = comment;
+    announce(context, 'ticket.comment_added', ticket, {
+      comment: { body, is_public, author: { id: String(author_id) } },
+    });
+  }
+  for (const field of ['status', 'priority'] as const) {
+    if (!before || before[field] === ticket[field]) continue;
+    const [current, previous] = [ticket[field], before[field]].map((value) => value?.toUpperCase() ?? null);
+    announce(context, `ticket.${field}_changed`, ticket, { current, previous });
+  }
+}
+
+const solvedTimes = (context: Context) => context.table<number>('solved-at');
+
+function onSolved(context: Context, { actor, ticket, comment }: Update): void {
+  solvedTimes(context).set(String(ticket.id), context.now);
+  for (const days of [4, 28]) context.schedule(context.now + days * DAY, 'closeSolved', { id: ticket.id, days });
+  for (const incident of context.records.tickets.list({ problem_id: ticket.id })) {
+    if (incident.status === 'solved' || incident.status === 'closed') continue;
+    const said = comment && { body: comment.body, public: comment.public };
+    updateTicket(context, actor, incident.id, { status: 'solved', comment: said });
+  }
+}
+
+/** The stock automation closes a ticket after 4 days. Without it, Zendesk itself does after 28. */
+export function closeSolved(context: Context, { id, days }: { id: number; days: number }): void {
+  const solvedAt = solvedTimes(context).get(String(id)) ?? Infinity;
+  if (context.records.tickets.get(id)?.status !== 'solved' || context.now < solvedAt + days * DAY) return;
+  if (days < 28 && !find(context, 'automations', CLOSING_AUTOMATION_ID)?.active) return;
+  const system = context.records.users.build({ id: SYSTEM_ID, name: 'System', role: 'admin' });
+  updateTicket(context, system, id, { status: 'closed' }, { via: via('rule', 'automation') });
+}

@@ -1,0 +1,187 @@
+import type { Fields, Webhooks } from 'twinsmith/runtime';
+import type {
+  Api,
+  Context,
+  Handlers,
+  Webhook,
+  WebhookAuthentication,
+  WebhookInput,
+} from '../../generated/zendesk/index.js';
+import { ACCOUNT_ID, actorOf, need } from './shared/account.js';
+import { given, includesText, invalid, iso, paramsOf, present, textOf } from './shared/values.js';
+
+type Delivery = { webhook: string; invocation: string; body: string; attempt: number };
+
+/** Seconds on the world's clock. */
+const RETRY_DELAYS = [10, 60, 300];
+const FOR_RULES = 'conditional_ticket_events';
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
+
+const FORMATS = {
+  json: { type: 'application/json; charset=utf-8', quote: (text: string) => JSON.stringify(text).slice(1, -1) },
+  xml: {
+    type: 'application/xml',
+    quote: (text: string) => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`),
+  },
+  form_encoded: {
+    type: 'application/x-www-form-urlencoded',
+    quote: (text: string) => new URLSearchParams({ '': text }).toString().slice(1),
+  },
+};
+
+const secrets = (context: Context) => context.table<string>('webhook-secrets');
+/** The header that authenticates each webhook to its receiver. No answer shows it. */
+const credentials = (context: Context) => context.table<Record<string, string>>('webhook-credentials');
+
+function send(context: Context, webhook: Webhook, body: string): void {
+  if (webhook.http_method !== 'POST') context.note(`The webhook ${webhook.id} is sent as a POST.`);
+  if (!secrets(context).get(webhook.id)) newSecret(context, webhook.id);
+  context.deliver({ webhook: webhook.id, invocation: context.random(26), body, attempt: 1 });
+}
+
+/** Sends a trigger's payload, in which placeholders are quoted for the webhook's format. */
+export function notifyWebhook(
+  context: Context,
+  id: string,
+  payload: (quote: (text: string) => string) => string,
+): string {
+  const webhook = context.records.webhooks.get(id);
+  const body = payload(FORMATS[webhook?.request_format ?? 'json'].quote);
+  if (webhook?.status === 'active' && webhook.subscriptions.includes(FOR_RULES)) send(context, webhook, body);
+  else context.note(`The webhook ${id} is missing, inactive or not subscribed to ${FOR_RULES}.`);
+  return body;
+}
+
+/** Tells the webhooks that subscribe to an event, such as `ticket.created`. Events give ids as text. */
+export function announce(context: Context, name: string, record: { id: number }, event: Fields = {}): void {
+  const type = `zen:event-type:${name}`;
+  for (const webhook of context.records.webhooks.list({ status: 'active' })) {
+    if (!webhook.subscriptions.includes(type)) continue;
+    const detail = Object.entries(record).map(([field, value]: [string, unknown]) => {
+      if (['status', 'priority', 'type'].includes(field) && value) return [field, textOf(value).toUpperCase()];
+      return [field, typeof value === 'number' ? String(value) : value];
+    });
+    const payload = {
+      type,
+      account_id: ACCOUNT_ID,
+      id: context.random(26),
+      time: iso(context.now),
+      zendesk_event_version: '2022-11-06',
+      subject: `zen:${name.split('.', 1)[0]}:${record.id}`,
+      detail: Object.fromEntries(detail),
+      event,
+    };
+    send(context, webhook, JSON.stringify(payload));
+  }
+}
+
+export const deliveries: Webhooks<Api> = {
+  prepare(context, { webhook: id, invocation, body }: Delivery) {
+    const webhook = context.records.webhooks.get(id);
+    if (webhook?.status !== 'active') return undefined;
+    const secret = secrets(context).get(id) ?? '';
+    const custom = Object.entries(webhook.custom_headers ?? {}).map(([name, value]) => [
+      name.toLowerCase(),
+      textOf(value),
+    ]);
+    const own = { ...Object.fromEntries(custom), ...credentials(context).get(id) };
+    return {
+      url: webhook.endpoint,
+      body,
+      headers: (signing) => {
+        const timestamp = iso(signing.realNow);
+        return {
+          ...own,
+          'content-type': FORMATS[webhook.request_format].type,
+          'x-zendesk-account-id': String(ACCOUNT_ID),
+          'x-zendesk-webhook-id': id,
+          'x-zendesk-webhook-invocation-id': invocation,
+          'x-zendesk-webhook-signature': signing.hmacSha256(secret, timestamp + signing.body, 'base64'),
+          'x-zendesk-webhook-signature-timestamp': timestamp,
+        };
+      },
+    };
+  },
+
+  settle(context, delivery: Delivery, delivered) {
+    const delay = RETRY_DELAYS[delivery.attempt - 1];
+    if (delivered || delay === undefined) return;
+    context.schedule(context.now + delay, 'retryWebhook', { ...delivery, attempt: delivery.attempt + 1 });
+  },
+};
+
+export function retryWebhook(context: Context, delivery: Delivery): void {
+  context.deliver(delivery);
+}
+
+function newSecret(context: Context, id: string): string {
+  const secret = Buffer.from(context.random(32)).toString('base64');
+  secrets(context).set(id, secret);
+  return secret;
+}
+
+function checkHeaders(context: Context, field: string, headers: Fields): void {
+  if (Object.entries(headers).every(([name, value]) => HEADER_NAME.test(name) && HEADER_VALUE.test(textOf(value))))
+    return;
+  throw invalid(context, field, 'is not a valid header');
+}
+
+/** Keeps the credential apart, and returns what may be shown of it. */
+function authenticate(context: Context, id: string, { type, data = {} }: WebhookAuthentication): Fields {
+  const basic = Buffer.from(`${textOf(data.username)}:${textOf(data.password)}`).toString('base64');
+  const header =
+    type === 'api_key'
+      ? { [textOf(data.name).toLowerCase()]: textOf(data.value) }
+      : { authorization: type === 'basic_auth' ? `Basic ${basic}` : `Bearer ${textOf(data.token)}` };
+  checkHeaders(context, 'authentication', header);
+  credentials(context).set(id, header);
+  const shown = given({ username: data.username, name: data.name });
+  return { type, add_position: 'header', ...(type !== 'bearer_token' && { data: shown }) };
+}
+
+function update(context: Context, webhookId: string, input: WebhookInput): Webhook {
+  const before = need(context, 'webhooks', webhookId);
+  const { description, status, http_method, request_format, subscriptions, custom_headers, authentication } = input;
+  const endpoint = present(context, 'endpoint', input.endpoint ?? before.endpoint);
+  if (!/^https?:\/\//i.test(endpoint) || !URL.canParse(endpoint)) throw invalid(context, 'endpoint', 'is not a URL');
+  checkHeaders(context, 'custom_headers', custom_headers ?? {});
+  return context.records.webhooks.update(before.id, {
+    ...given({ description, status, http_method, request_format, subscriptions, custom_headers }),
+    name: present(context, 'name', input.name ?? before.name),
+    endpoint,
+    authentication: authentication ? authenticate(context, before.id, authentication) : undefined,
+  });
+}
+
+export const webhooks: Handlers = {
+  CreateWebhook: (call) => {
+    const { clone_webhook_id: original } = call.query;
+    const { id, created_at, updated_at } = call.records.webhooks.build();
+    const copied = original ? need(call, 'webhooks', original) : { http_method: 'POST' as const };
+    call.records.webhooks.create({ ...copied, id, created_at, updated_at, created_by: String(actorOf(call).id) });
+    if (original) credentials(call).set(id, credentials(call).get(original) ?? {});
+    newSecret(call, id);
+    return { webhook: update(call, id, call.body.webhook ?? {}) };
+  },
+  UpdateWebhook: (call) => {
+    update(call, call.path.webhook_id, call.body.webhook);
+    return call.reply(204);
+  },
+  PatchWebhook: (call) => {
+    update(call, call.path.webhook_id, call.body.webhook);
+    return call.reply(204);
+  },
+  ListWebhooks: (call) => {
+    const [name, status] = ['name_contains', 'status'].map((filter) => paramsOf(call).get(`filter[${filter}]`));
+    const named = call.records.webhooks.list().filter((webhook) => includesText(webhook.name, name ?? ''));
+    return { webhooks: named.filter((webhook) => !status || webhook.status === status) };
+  },
+  ShowWebhookSigningSecret: (call) => {
+    const { id } = need(call, 'webhooks', call.path.webhook_id);
+    return { signing_secret: { algorithm: 'SHA256', secret: secrets(call).get(id) ?? newSecret(call, id) } };
+  },
+  ResetWebhookSigningSecret: (call) => ({
+    signing_secret: { algorithm: 'SHA256', secret: newSecret(call, need(call, 'webhooks', call.path.webhook_id).id) },
+  }),
+};

@@ -1,0 +1,10 @@
+version: 1
+
+replay:
+  hosts: ["*.zendesk.com"]
+  ids: [token, uploads]
+  known:
+    - cause: "job_status.status"
+      reason: How far a job has come at each poll depends on the load of Zendesk's queue.
+    - cause: "(tickets|users|groups|organizations|webhooks|recipient_addresses).length"
+      reason: The recorded account held records that the cassette did not create.

@@ -1,0 +1,115 @@
+# What Zendesk's spec does not say. docs/profiles.md describes each key.
+version: 1
+handlers: []
+
+auth:
+  schemes: [{ type: bearer }, { type: basic }]
+
+conventions:
+  suffix: .json
+
+errors:
+  envelope: { error: "{{code}}", description: "{{message}}" }
+  kinds:
+    unknown_route: { status: 404, code: InvalidEndpoint, message: Not found }
+    missing_credential: { status: 401, code: Couldn't authenticate you }
+    invalid_credential: { status: 401, code: Couldn't authenticate you }
+    malformed_request: { status: 400, code: InvalidRequest }
+    request_too_large: { status: 413, code: RequestTooLarge }
+    missing_parameter: { status: 400, code: ParameterMissing }
+    invalid_integer: { status: 400, code: InvalidValue }
+    invalid_parameter: { status: 422, code: RecordInvalid }
+    not_found: { status: 404, code: RecordNotFound, message: Not found }
+    reference_not_found: { status: 422, code: RecordInvalid }
+    already_exists: { status: 422, code: RecordInvalid }
+    forbidden_transition: { status: 422, code: RecordInvalid }
+    internal: { status: 500, code: InternalError }
+  codes:
+    Couldn't authenticate you: { status: 401 }
+    InternalError: { status: 500 }
+    InvalidEndpoint: { status: 404 }
+    InvalidRequest: {}
+    ParameterMissing: {}
+    RecordNotFound: { status: 404, message: Not found }
+    RequestTooLarge: { status: 413 }
+    APIRateLimitExceeded: { status: 429, message: Too many requests }
+    Forbidden: { status: 403, message: You do not have access to this page. }
+    IdempotentRequestError: { message: The idempotency key was first used with other parameters. }
+    InvalidPaginationParameter: {}
+    InvalidValue: {}
+    RecordInvalid: { status: 422, message: Record validation errors }
+    TooManyValues: { message: A call cannot specify more than 100 values }
+    UpdateConflict: { status: 409, message: The ticket has changed since updated_stamp. }
+
+machines:
+  tickets:
+    initial: new
+    transitions:
+      open: { from: [new, pending, hold, solved], to: [open], internal: true }
+      wait: { from: [new, open, pending, hold, solved], to: [pending, hold], internal: true }
+      solve: { from: [new, open, pending, hold], to: [solved], internal: true }
+      close: { from: [new, open, pending, hold, solved], to: [closed], internal: true }
+
+resources:
+  tickets:
+    indexes: [requester_id, problem_id]
+    defaults: { allow_channelback: false, allow_attachments: true, from_messaging_channel: false }
+  ticket_comments: { indexes: [ticket_id], defaults: { type: Comment } }
+  ticket_audits: { indexes: [ticket_id] }
+  users:
+    indexes: [email]
+    defaults:
+      role: end-user
+      active: true
+      verified: false
+      suspended: false
+      shared: false
+      shared_agent: false
+      moderator: false
+      only_private_comments: false
+      restricted_agent: true
+      report_csv: false
+      two_factor_auth_enabled: false
+      ticket_restriction: requested
+      time_zone: UTC
+      iana_time_zone: Etc/UTC
+      locale: en-US
+      locale_id: 1
+  user_identities: { indexes: [user_id, value] }
+  organizations:
+    defaults: { shared_tickets: false, shared_comments: false, organization_fields: {} }
+  groups:
+    defaults: { is_public: true, description: "", default: false, deleted: false }
+  job_statuses:
+    id: { format: token, prefix: V3-, length: 32 }
+  attachments:
+    defaults: { inline: false, deleted: false, malware_access_override: false, malware_scan_result: not_scanned }
+  triggers: { defaults: { active: true, default: false } }
+  automations: { defaults: { active: true, default: false } }
+  macros: { defaults: { active: true, default: false } }
+  views: { defaults: { active: true, default: false } }
+  user_views: { defaults: { active: true } }
+  ticket_fields:
+    defaults:
+      position: 9999
+      active: true
+      required: false
+      collapsed_for_agents: false
+      visible_in_portal: false
+      editable_in_portal: false
+      required_in_portal: false
+      removable: true
+  user_fields: { defaults: { type: text, position: 9999, active: true, system: false } }
+  organization_fields: { defaults: { type: text, position: 9999, active: true, system: false } }
+  custom_statuses: { defaults: { active: true, default: false } }
+  ticket_forms: { defaults: { active: true, default: false, end_user_visible: false, in_all_brands: true } }
+  recipient_addresses:
+    defaults: { forwarding_status: waiting, spf_status: failed, cname_status: unknown, domain_verification_status: failed }
+  webhooks:
+    id: { format: token, prefix: "01", length: 24 }
+  content_tags:
+    id: { format: token, prefix: "01", length: 24 }
+  categories: { defaults: { locale: en-us, source_locale: en-us } }
+  sections: { defaults: { locale: en-us, source_locale: en-us } }
+  articles: { defaults: { locale: en-us, source_locale: en-us } }
+  topics: { defaults: { manageable_by: staff } }
