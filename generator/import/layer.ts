@@ -38,7 +38,10 @@ export function layer(newer: Model, older: Model): Model {
   for (const [name, schema] of Object.entries(layers.newer.components)) {
     put(components, name, layers.schema(schema, own(older.components, name), 'response'));
   }
-  return { ...older, apiVersion: newer.apiVersion, components, operations: [...kept, ...added] };
+  // The round trip gives each use of an older schema a copy of its own, as a model promises.
+  return JSON.parse(
+    JSON.stringify({ ...older, apiVersion: newer.apiVersion, components, operations: [...kept, ...added] }),
+  );
 }
 
 /** A union's name is the SDK's own choice, so it takes that of the older union that has most of its members. */

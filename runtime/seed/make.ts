@@ -71,7 +71,7 @@ function createThroughApi(session: Session, resource: string, fields: Fields, lo
 
 function checked(session: Session, fields: Fields, schema: Schema, locate: Locate): Fields {
   const { components } = session.service;
-  const result = validate(asWritten(fields, schema, components), schema, { components, strict: true });
+  const result = validate(asWritten(fields, schema, components), schema, { components, strict: true, coerce: true });
   if (!(result instanceof Problem)) return result as Fields;
   if (result.kind === 'unknown_parameter') throw unknownField(result.path, schema, components, locate);
   const fix = result.kind === 'missing_parameter' ? 'Add it.' : 'Correct that value.';

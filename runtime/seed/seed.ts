@@ -92,7 +92,9 @@ class Seeding implements Names {
   }
 
   private make(entry: Entry): Made {
-    const { _at = this.now, _account, ...fields } = resolveReferences(entry.fields, this, entry.locate) as Fields;
+    // A key with nothing after it leaves the field out.
+    const given = Object.fromEntries(Object.entries(entry.fields).filter(([, value]) => value !== null));
+    const { _at = this.now, _account, ...fields } = resolveReferences(given, this, entry.locate) as Fields;
     const at = _at instanceof Moment ? _at.seconds : toSeconds(_at, entry.locate(['_at']));
     if (at > this.now)
       throw new InputError('a record cannot be made in the future', entry.locate(['_at']), 'Use an earlier time.');

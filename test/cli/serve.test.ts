@@ -37,6 +37,7 @@ test('a world is seeded from a file, saved on stop, and loaded again', async () 
   const { control } = JSON.parse((await serve('--json', '--load', saved)).output);
   expect(await (await fetch(`${control}/worlds/default/diff`)).json()).toMatchObject([
     { before: { name: 'Ana' }, after: { name: 'Bea' } },
+    { resource: 'events', after: { type: 'customer.updated' } },
   ]);
 });
 

@@ -53,7 +53,7 @@ export async function refusal(work: Promise<unknown>): Promise<InputError> {
   return error as InputError;
 }
 
-const BESIDE_ANY = 'nullable readOnly writeOnly default description';
+const BESIDE_ANY = 'retired nullable readOnly writeOnly default description';
 const RANGE = 'enum format minimum maximum exclusiveMinimum exclusiveMaximum';
 const KEYS = {
   string: 'enum format pattern minLength maxLength',

@@ -19,7 +19,7 @@ library:
     receipt: { title: 'For \${ana.name}: $$5 or $7.50, on \${now - 1d}', pages: $payment.amount }
 stripe:
   payment_intents:
-    payment: { amount: 7500, customer: $ana, metadata: { order: 1234 }, _at: $now - 3d }
+    payment: { amount: '7500', description: , customer: $ana, metadata: { order: 1234 }, _at: $now - 3d }
   customers:
     ana: { name: Ana, phone: +15550100, address: { postal_code: 02134 }, _at: 2026-01-31 }
 `);
