@@ -10,6 +10,8 @@ export interface Model {
   components: Record<string, Schema>;
   operations: ModelOperation[];
   auth: AuthScheme[];
+  /** The definitions of a GraphQL schema, in SDL. */
+  graphql?: string[];
 }
 
 /** `path` and `query` are object schemas with a property for each parameter. */

@@ -1,6 +1,7 @@
 // What a connector can do besides handling operations. All of it is optional.
 import type { Api, Context, Handler, Handlers } from './connector.js';
 import type { Operation } from './definition.js';
+import type { GraphqlHooks } from './graphql/hooks.js';
 import type { Fields } from './json.js';
 import type { Schema } from './schema/schema.js';
 import type { Change } from './world/changes.js';
@@ -22,6 +23,9 @@ export interface Hooks<A extends Api> {
   readonly webhooks?: Webhooks<A>;
   /** Wraps every operation, outside its handlers. It does not count as a rule of the operation. */
   readonly around?: Handler<A>;
+  /** Turns a request's path into the spec's spelling of it, as where any API version may stand in a path. */
+  readonly rewrite?: (path: string) => string;
+  readonly graphql?: GraphqlHooks<A>;
   /** By resource, how seed data makes a named record, where the operation that creates one is not enough. */
   readonly seeders?: { readonly [Name in keyof A['records']]?: Seeder<A> };
 }

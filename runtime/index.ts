@@ -1,6 +1,7 @@
 // The types that generated code and hand-written rules import, as `twinsmith/runtime`.
 export type * from './connector.js';
 export type * from './definition.js';
+export type * from './graphql/hooks.js';
 export type * from './hooks.js';
 export type { Fields, Json } from './json.js';
 export type * from './property.js';

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Connector, Handler } from './connector.js';
 import { DEFINITION_FORMAT, type Definition, type Method, type Operation } from './definition.js';
+import { fieldAt, type RootKind } from './graphql/address.js';
 import { Router } from './http/router.js';
 import { InputError } from './input-error.js';
 import { own } from './json.js';
@@ -26,6 +27,7 @@ export class Service {
   readonly definition: Definition;
   private readonly routes = new Map<string, Route>();
   private table?: SchemaTable;
+  private graph?: { endpoint?: string; fields: Map<string, string> };
   private router?: Router<string>;
   private componentNames?: Map<Schema, string>;
   private resourcesBySchema?: Map<string, string[]>;
@@ -48,17 +50,18 @@ export class Service {
     return this.schemas.components;
   }
 
-  match(method: string, path: string): { route: Route; params: Record<string, string> } | undefined {
+  match(method: string, sent: string): { route: Route; params: Record<string, string> } | undefined {
     if (!this.router) {
       this.router = new Router();
       for (const [id, { method, path }] of Object.entries(this.definition.operations))
-        this.router.add(method, path, id);
+        if (!fieldAt(path)) this.router.add(method, path, id);
       for (const [id, handler] of Object.entries(this.connector.pages ?? {})) {
         const route = this.pageRoute(id, handler);
         this.routes.set(id, route);
         this.router.add(route.operation.method, route.operation.path, id);
       }
     }
+    const path = this.connector.rewrite?.(sent) ?? sent;
     const { suffix } = this.definition.conventions;
     const bare = suffix && path.endsWith(suffix) ? this.router.find(method, path.slice(0, -suffix.length)) : undefined;
     const found = bare ?? this.router.find(method, path);
@@ -78,6 +81,32 @@ export class Service {
       this.routes.set(id, route);
     }
     return route;
+  }
+
+  get graphqlDefinitions(): readonly string[] {
+    return this.schemas.graphql ?? [];
+  }
+
+  isGraphqlEndpoint({ method, path }: Operation): boolean {
+    return this.schemas.graphql !== undefined && method === 'POST' && path === this.graphql.endpoint;
+  }
+
+  /** The operation that stands for a field of Query or Mutation. */
+  fieldRoute(kind: RootKind, name: string): Route {
+    return this.route(this.graphql.fields.get(`${kind}.${name}`) as string);
+  }
+
+  private get graphql(): NonNullable<Service['graph']> {
+    if (!this.graph) {
+      this.graph = { fields: new Map() };
+      for (const [id, { path }] of Object.entries(this.definition.operations)) {
+        const field = fieldAt(path);
+        if (!field) continue;
+        this.graph.endpoint = field.endpoint;
+        this.graph.fields.set(`${field.kind}.${field.name}`, id);
+      }
+    }
+    return this.graph;
   }
 
   /** One of the connector's own pages, as an operation that takes any form and no credential. */

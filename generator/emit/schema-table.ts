@@ -19,7 +19,11 @@ export function usedSchemas({ schemas, operations, resources }: Blueprint['defin
   const components: [string, Schema][] = [];
   for (const name of reached) components.push([name, strip(own(schemas.components, name) ?? {}, reached)]);
   components.sort(([a], [b]) => byText(a, b));
-  return { components: Object.fromEntries(components), operations: Object.fromEntries(usedOperations) };
+  return {
+    components: Object.fromEntries(components),
+    operations: Object.fromEntries(usedOperations),
+    ...(schemas.graphql && { graphql: schemas.graphql }),
+  };
 }
 
 function strip({ description: _prose, ...schema }: Schema, reached: Set<string>): Schema {
@@ -35,11 +39,12 @@ function strip({ description: _prose, ...schema }: Schema, reached: Set<string>)
 }
 
 /** Compact JSON with a line for each component and operation, so that a diff names what changed. */
-export function schemasFile({ components, operations }: SchemaTable): string {
+export function schemasFile({ components, operations, graphql }: SchemaTable): string {
   const section = (entries: object): string =>
     Object.entries(entries)
       .map(([name, value]) => `\n${JSON.stringify(name)}:${JSON.stringify(value)}`)
       .join(',');
   const notice = `"$comment":${JSON.stringify(NOTICE)}`;
-  return `{${notice},\n"components":{${section(components)}\n},\n"operations":{${section(operations)}\n}}\n`;
+  const sdl = graphql ? `,\n"graphql":[\n${graphql.map((line) => JSON.stringify(line)).join(',\n')}\n]` : '';
+  return `{${notice},\n"components":{${section(components)}\n},\n"operations":{${section(operations)}\n}${sdl}}\n`;
 }

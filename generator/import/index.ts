@@ -2,6 +2,8 @@ import { InputError } from '../../runtime/input-error.js';
 import type { Model, Warning } from '../model.js';
 import { loadSource } from '../source/load-source.js';
 import type { LoadedSource, Progress, Source } from '../source/source.js';
+import { isGraphql } from './graphql/accepts.js';
+import { joinGraphql } from './graphql/join.js';
 import { collectWarnings, type Importer } from './importer.js';
 import { layer } from './layer.js';
 import { mergeParts } from './merge-parts.js';
@@ -30,9 +32,10 @@ interface Format {
 
 /**
  * The first format that accepts a source reads it. OpenAPI stands last, and explains what it cannot read.
- * Where sources come in several formats, the earlier format is laid over the later.
+ * Where sources come in several formats, the earlier format is laid over the later, but GraphQL stands beside it.
  */
 const FORMATS: readonly Format[] = [
+  { accepts: isGraphql, load: async () => (await import('./graphql/index.js')).importGraphql },
   {
     accepts: ({ isPackage }) => isPackage === true,
     load: async () => (await import('./typings/index.js')).importTypings,
@@ -56,7 +59,9 @@ async function importAfresh({ sources, baseDir, overlay, progress }: ImportReque
     if (accepted.length > 0) models.push(mergeParts(await (await format.load())(accepted, { overlay, warn }), warn));
   }
 
-  const model = models.reduce(layer);
+  const model = models.reduceRight((later, earlier) =>
+    earlier.graphql ? joinGraphql(earlier, later, warn) : layer(earlier, later),
+  );
   if (model.operations.length === 0) {
     throw new InputError(
       'the spec declares no operations',

@@ -7,12 +7,14 @@ import { componentName, identifier, stemOf, UniqueNames } from './names.js';
 export function mergeParts(parts: readonly Part[], warn: Warn): Model {
   const operations = parts.flatMap((part) => part.operations);
   const auth = new Map(parts.flatMap((part) => part.auth).map((scheme) => [JSON.stringify(scheme), scheme]));
+  const graphql = parts.find((part) => part.graphql)?.graphql;
   return {
     apiVersion: parts.find((part) => part.apiVersion)?.apiVersion ?? '',
     hosts: [...new Set(parts.flatMap((part) => part.hosts))],
     components: parts.length > 1 ? mergeComponents(parts) : (parts[0]?.components ?? {}),
     operations: withUniqueIds(withoutRepeatedRoutes(operations, warn), warn),
     auth: [...auth.values()],
+    ...(graphql && { graphql }),
   };
 }
 

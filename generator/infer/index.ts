@@ -1,4 +1,5 @@
 import { DEFINITION_FORMAT, type Operation } from '../../runtime/definition.js';
+import { fieldAt } from '../../runtime/graphql/address.js';
 import type { OperationSchemas } from '../../runtime/schema/schema.js';
 import type { Blueprint, Model, ModelOperation } from '../model.js';
 import { applyMachines } from '../profile/apply-machines.js';
@@ -46,7 +47,8 @@ export function infer(name: string, model: Model, profile?: Profile): Blueprint 
 }
 
 function inferResources(draft: Draft, profile: Profile | undefined): void {
-  const families = familiesOf(draft.model);
+  const routed = draft.model.operations.filter(({ route }) => !fieldAt(route));
+  const families = familiesOf({ ...draft.model, operations: routed });
   const named = nameGroups(groupFamilies(families, draft.components), draft.components);
   const places = [...(profile ? applyNames(named, profile) : named)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -58,7 +60,7 @@ function inferResources(draft: Draft, profile: Profile | undefined): void {
 }
 
 function assemble(name: string, draft: Draft, service: Service): Blueprint {
-  const { apiVersion, hosts, operations } = draft.model;
+  const { apiVersion, hosts, operations, graphql } = draft.model;
   const byId = <T>(make: (operation: ModelOperation) => T): Record<string, T> =>
     Object.fromEntries(operations.map((operation) => [operation.id, make(operation)]));
   const schemasOf = ({ path, query, body, response }: ModelOperation): OperationSchemas =>
@@ -69,7 +71,7 @@ function assemble(name: string, draft: Draft, service: Service): Blueprint {
       name,
       apiVersion,
       hosts,
-      schemas: { components: draft.components, operations: byId(schemasOf) },
+      schemas: { components: draft.components, operations: byId(schemasOf), ...(graphql && { graphql }) },
       operations: byId((operation) => operationOf(draft, operation)),
       resources: Object.fromEntries(draft.resources),
       machines: Object.fromEntries([...draft.machines].sort(([a], [b]) => (a < b ? -1 : 1))),

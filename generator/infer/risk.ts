@@ -1,4 +1,5 @@
 import type { Risk } from '../../runtime/definition.js';
+import { fieldAt } from '../../runtime/graphql/address.js';
 import { own } from '../../runtime/json.js';
 import type { ModelOperation } from '../model.js';
 import { type Draft, note } from './draft.js';
@@ -21,6 +22,12 @@ export function inferRisks(draft: Draft): void {
 }
 
 function riskOf(draft: Draft, { id, method, route }: ModelOperation): [Risk, string] {
+  const field = fieldAt(route);
+  if (field?.kind === 'query') return ['read', 'a query changes nothing'];
+  if (field) {
+    const verb = wordsOf(field.name).find((word) => FINAL_VERBS.has(word));
+    return verb ? ['destructive', `"${verb}" cannot be taken back`] : ['write', 'a mutation may change something'];
+  }
   if (['GET', 'HEAD', 'OPTIONS', 'TRACE'].includes(method)) return ['read', `${method} changes nothing`];
   if (method === 'DELETE') return ['destructive', 'it deletes'];
   const behaviour = draft.behaviours.get(id);

@@ -20,7 +20,11 @@ export function handle(invocation: Invocation, handlers: readonly Handler[], hea
   return new Reply(route.operation.status ?? 200, shaped ? present(result, response, expansions, session) : result);
 }
 
-function runHandlers(invocation: Invocation, handlers: readonly Handler[], headers: WireRequest['headers']): unknown {
+export function runHandlers(
+  invocation: Invocation,
+  handlers: readonly Handler[],
+  headers: WireRequest['headers'],
+): unknown {
   const handler = handlers.at(-1);
   if (!handler) return behave(invocation);
 

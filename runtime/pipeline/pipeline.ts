@@ -1,6 +1,7 @@
 // The path of a request, top to bottom: route, version, auth, decode, validate, idempotency, handle, encode, journal.
 import type { Context, Handler } from '../connector.js';
-import type { Tier } from '../definition.js';
+import type { Risk, Tier } from '../definition.js';
+import { graphqlHandler } from '../graphql/execute.js';
 import { parseForm } from '../http/form.js';
 import { MAX_BODY_BYTES, Malformed, type WireRequest, type WireResponse } from '../http/message.js';
 import { messageOf } from '../input-error.js';
@@ -36,6 +37,8 @@ interface Trace {
   session: Session;
   route?: Route;
   tier?: Tier;
+  /** Set where it depends on the request, as for a GraphQL document. */
+  risk?: Risk;
   versionHeaders?: Record<string, string>;
   input?: { readonly query: unknown; readonly body: unknown };
   changes?: readonly RowChange[];
@@ -103,6 +106,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
         origin: twin.origin,
         url: request.url,
       };
+      if (service.isGraphqlEndpoint(operation)) rules.unshift(graphqlHandler(session, twin, trace));
       const handlers = overrides ? [...rules, ...overrides] : rules;
       // Encoding is inside the transaction, so that an answer which cannot be sent leaves no write behind.
       const { result, changes } = world.commit(session, () =>
@@ -121,7 +125,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     path,
     operation: trace.route?.id,
     tier: trace.tier,
-    risk: trace.route?.operation.risk,
+    risk: trace.risk ?? trace.route?.operation.risk,
     query: trace.input?.query,
     body: trace.input?.body,
     status: reply.status,

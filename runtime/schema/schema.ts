@@ -59,6 +59,8 @@ export interface OperationSchemas {
 export interface SchemaTable {
   components: Record<string, Schema>;
   operations: Record<string, OperationSchemas>;
+  /** The definitions of the service's GraphQL schema, in SDL. */
+  graphql?: string[];
 }
 
 export type Components = Readonly<Record<string, Schema>>;

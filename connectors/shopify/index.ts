@@ -1,0 +1,28 @@
+import type { Connector } from 'twinsmith/runtime';
+import { type Api, definition } from '../../generated/shopify/index.js';
+import { catalogMutations } from './graphql/catalog-mutations.js';
+import { graphql } from './graphql/conventions.js';
+import { orderMutations } from './graphql/order-mutations.js';
+import { queries } from './graphql/queries.js';
+import { catalog } from './rest/catalog.js';
+import { around, gate, rewrite } from './rest/conventions.js';
+import { orders } from './rest/orders.js';
+import { store } from './rest/store.js';
+import { announce, retryWebhook, webhooks } from './rules/webhooks.js';
+import { seeders } from './seeders.js';
+
+const connector: Connector<Api> = {
+  definition,
+  handlers: [catalog, orders, store, queries, catalogMutations, orderMutations],
+  rewrite,
+  gate,
+  around,
+  graphql,
+  seeders,
+  webhooks,
+  onChange: announce,
+  timers: { retryWebhook },
+  properties: () => import('./properties.js'),
+};
+
+export default connector;

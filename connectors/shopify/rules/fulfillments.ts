@@ -1,0 +1,139 @@
+import type {
+  Context,
+  Fulfillment,
+  FulfillmentOrder,
+  FulfillmentOrderLine,
+  FulfillmentParams,
+  FulfillmentPart,
+  LineItem,
+  Order,
+  Tracking,
+} from '../../../generated/shopify/index.js';
+import { identity, invalid, type Key, newId, SHOP } from '../shared/basics.js';
+import { sum } from '../shared/money.js';
+import { settle } from './ledger.js';
+
+/** Each order has one fulfilment order, at the shop's first location. */
+export function openFulfillmentOrder(context: Context, order: Order): FulfillmentOrder {
+  const id = newId(context);
+  return context.records.fulfillment_orders.create({
+    id,
+    order_id: order.id,
+    assigned_location_id: SHOP.primary_location_id,
+    request_status: 'unsubmitted',
+    line_items: order.line_items.map(({ id: line_item_id, variant_id, quantity }) => ({
+      id: newId(context),
+      fulfillment_order_id: id,
+      ...{ line_item_id, variant_id, quantity, fulfillable_quantity: quantity },
+    })),
+  });
+}
+
+/** Stores a fulfilment order's lines, with the status that follows from them and its holds. */
+export function track(context: Context, work: FulfillmentOrder, line_items = work.line_items): FulfillmentOrder {
+  const left = sum(line_items, (line) => line.fulfillable_quantity);
+  const progress = left < sum(line_items, (line) => line.quantity) ? 'in_progress' : 'open';
+  const status = left === 0 ? 'closed' : work.fulfillment_holds.length > 0 ? 'on_hold' : progress;
+  const fields = { status, line_items, fulfillment_holds: work.fulfillment_holds } as const;
+  return context.records.fulfillment_orders.transition(work.id, 'track', fields);
+}
+
+/** Takes up to `quantity` unshipped items of a line out of the work to do, and says how many that was. */
+export function release(context: Context, order: Order, lineId: number, quantity: number): number {
+  let released = 0;
+  for (const work of context.records.fulfillment_orders.list({ order_id: order.id })) {
+    const lines = work.line_items.map((line) => {
+      const taken = line.line_item_id === lineId ? Math.min(quantity - released, line.fulfillable_quantity) : 0;
+      released += taken;
+      return { ...line, quantity: line.quantity - taken, fulfillable_quantity: line.fulfillable_quantity - taken };
+    });
+    track(context, work, lines);
+  }
+  return released;
+}
+
+export function createFulfillment(context: Context, params: FulfillmentParams): Fulfillment {
+  const { fulfillment_orders, fulfillments, orders } = context.records;
+  const parts = params.line_items_by_fulfillment_order ?? [];
+  const [part] = parts;
+  if (!part || parts.length > 1) throw invalid(context, 'base', 'Name one fulfillment order of one order.');
+  const work = fulfillment_orders.require(part.fulfillment_order_id);
+  if (work.status === 'closed' || work.status === 'on_hold') {
+    throw invalid(context, 'base', `Fulfillment order ${work.id} has an unfulfillable status= ${work.status}.`);
+  }
+  const order = orders.require(work.order_id);
+  const wanted = quantitiesOf(context, work, part);
+  track(
+    context,
+    work,
+    work.line_items.map((line) => ({ ...line, fulfillable_quantity: line.fulfillable_quantity - wanted(line) })),
+  );
+  const line_items = work.line_items
+    .filter((line) => wanted(line) > 0)
+    .map((line) => ({
+      ...(order.line_items.find(({ id }) => id === line.line_item_id) as LineItem),
+      quantity: wanted(line),
+      fulfillable_quantity: line.fulfillable_quantity - wanted(line),
+      fulfillment_status: line.fulfillable_quantity > wanted(line) ? 'partial' : 'fulfilled',
+    }));
+  const fulfillment = fulfillments.create({
+    ...identity(context, 'Fulfillment'),
+    ...trackingOf(params.tracking_info ?? {}),
+    order_id: order.id,
+    name: `${order.name}.${order.fulfillments.length + 1}`,
+    location_id: work.assigned_location_id,
+    service: 'manual',
+    line_items,
+  });
+  return shown(context, fulfillment);
+}
+
+/** With no lines named, all that is left is shipped. */
+function quantitiesOf(context: Context, work: FulfillmentOrder, part: FulfillmentPart) {
+  const named = part.fulfillment_order_line_items ?? [];
+  const wanted = (line: FulfillmentOrderLine): number =>
+    named.length === 0
+      ? line.fulfillable_quantity
+      : sum(named, ({ id, quantity }) => (Number(id) === line.id ? quantity : 0));
+  const stray = named.some(
+    ({ id, quantity }) => quantity < 1 || !work.line_items.some((line) => line.id === Number(id)),
+  );
+  if (stray || work.line_items.some((line) => wanted(line) > line.fulfillable_quantity)) {
+    throw invalid(context, 'base', 'Invalid fulfillment order line item quantity requested.');
+  }
+  return wanted;
+}
+
+const trackingOf = ({ company = null, number = null, url = null }: Tracking) => ({
+  tracking_company: company,
+  tracking_number: number,
+  tracking_numbers: number ? [number] : [],
+  tracking_url: url,
+  tracking_urls: url ? [url] : [],
+});
+
+export const updateTracking = (context: Context, id: Key, tracking: Tracking): Fulfillment =>
+  shown(context, context.records.fulfillments.update(id, trackingOf(tracking)));
+
+/** Its items are to be shipped again, but for those that have been refunded since. */
+export function cancelFulfillment(context: Context, id: Key): Fulfillment {
+  const { fulfillments, fulfillment_orders, orders } = context.records;
+  const fulfillment = fulfillments.transition(id, 'cancel');
+  const order = orders.require(fulfillment.order_id);
+  for (const work of fulfillment_orders.list({ order_id: order.id })) {
+    const lines = work.line_items.map((line) => {
+      const isSame = (item: LineItem): boolean => item.id === line.line_item_id;
+      const back = line.fulfillable_quantity + (fulfillment.line_items.find(isSame)?.quantity ?? 0);
+      return { ...line, fulfillable_quantity: Math.min(back, order.line_items.find(isSame)?.current_quantity ?? 0) };
+    });
+    track(context, work, lines);
+  }
+  return shown(context, fulfillment);
+}
+
+function shown(context: Context, fulfillment: Fulfillment): Fulfillment {
+  const { order_id } = fulfillment;
+  context.records.orders.update(order_id, { fulfillments: context.records.fulfillments.list({ order_id }) });
+  settle(context, order_id);
+  return fulfillment;
+}

@@ -1,0 +1,28 @@
+// What seed data may leave out, and the records that no REST operation creates.
+import type { Connector, Fields } from 'twinsmith/runtime';
+import type { Api } from '../../generated/shopify/index.js';
+import { identity } from './shared/basics.js';
+
+const text = { type: 'string' } as const;
+
+export const seeders: Connector<Api>['seeders'] = {
+  products: {
+    // A variant that is given a quantity is tracked.
+    run(_context, fields: Fields, create) {
+      if (!Array.isArray(fields.variants)) return create(fields);
+      const variants = fields.variants.map((variant) =>
+        variant?.inventory_quantity === undefined ? variant : { inventory_management: 'shopify', ...variant },
+      );
+      return create({ ...fields, variants });
+    },
+  },
+  locations: {
+    schema: {
+      type: 'object',
+      required: ['name'],
+      properties: { name: text, address1: text, city: text, zip: text, country_code: text },
+    },
+    run: (context, fields: { name: string }) =>
+      context.records.locations.create({ ...identity(context, 'Location'), active: true, ...fields }),
+  },
+};

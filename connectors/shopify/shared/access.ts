@@ -1,0 +1,37 @@
+// Scopes and rate limits, which both APIs have.
+import type { Context } from '../../../generated/shopify/index.js';
+
+/** The first pattern that fits a REST path or a GraphQL field gives its scope. Others need none. */
+const SCOPES: [RegExp, string][] = [
+  [/draft_?order/i, 'draft_orders'],
+  [/fulfillment_?order|^fulfillment|^\/fulfillments/i, 'merchant_managed_fulfillment_orders'],
+  [/order|refund|transaction/i, 'orders'],
+  [/inventory/i, 'inventory'],
+  [/product|variant/i, 'products'],
+  [/customer/i, 'customers'],
+  [/location/i, 'locations'],
+];
+
+/** The scope that the caller would need and does not have. Writing includes reading. */
+export function missingScope(context: Context, subject: string, access: 'read' | 'write'): string | undefined {
+  const scopes = context.caller?.scopes;
+  const name = SCOPES.find(([pattern]) => pattern.test(subject))?.[1];
+  if (!scopes || !name || scopes.includes(`write_${name}`) || scopes.includes(`${access}_${name}`)) return undefined;
+  return `${access}_${name}`;
+}
+
+export interface Limit {
+  name: string;
+  size: number;
+  perSecond: number;
+}
+
+/** A leaky bucket that drains by the world's clock. */
+export function bucketOf(context: Context, { name, perSecond }: Limit) {
+  const table = context.table<{ used: number; at: number }>('buckets');
+  const { used = 0, at = context.now } = table.get(name) ?? {};
+  return {
+    used: Math.max(0, Math.ceil(used - Math.max(0, context.now - at) * perSecond)),
+    fill: (level: number): void => table.set(name, { used: level, at: context.now }),
+  };
+}

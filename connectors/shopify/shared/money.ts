@@ -1,0 +1,39 @@
+import type { Context } from '../../../generated/shopify/index.js';
+import { invalid } from './basics.js';
+
+/** An amount in hundredths, rounded half up. Text that is no amount counts as nothing. */
+export function cents(amount: string | number): number {
+  const [, sign, whole = '0', fraction = ''] = /^(-?)(\d*)(?:\.(\d*))?$/.exec(String(amount).trim()) ?? [];
+  const value = Number(whole + fraction.padEnd(2, '0').slice(0, 2)) + Number((fraction[2] ?? '0') >= '5');
+  return sign ? -value : value;
+}
+
+/** As `cents`, for what a client sent. */
+export function amountOf(context: Context, param: string, amount: string | number): number {
+  if (!/^-?(\d{1,10}(\.\d*)?|\.\d+)$/.test(String(amount).trim())) throw invalid(context, param, 'is not a number');
+  if (cents(amount) < 0) throw invalid(context, param, 'must be greater than or equal to 0');
+  return cents(amount);
+}
+
+export function decimal(amount: number): string {
+  const digits = String(BigInt(Math.abs(amount))).padStart(3, '0');
+  return `${amount < 0 ? '-' : ''}${digits.slice(0, -2)}.${digits.slice(-2)}`;
+}
+
+export const sum = <T>(items: readonly T[], of: (item: T) => number): number =>
+  items.reduce((total, item) => total + of(item), 0);
+
+/** `part / whole` of an amount, rounded half up. */
+export function share(amount: number, part: number, whole: number): number {
+  return whole === 0 ? 0 : Number((2n * BigInt(amount) * BigInt(part) + BigInt(whole)) / (2n * BigInt(whole)));
+}
+
+/** Splits an amount by weights into parts that add up to it. */
+export function allocate(amount: number, weights: readonly number[]): number[] {
+  const whole = sum(weights, (weight) => weight);
+  let passed = 0;
+  return weights.map((weight) => {
+    passed += weight;
+    return share(amount, passed, whole) - share(amount, passed - weight, whole);
+  });
+}

@@ -1,0 +1,116 @@
+// Runs a GraphQL document on the service's own schema. Each root field goes to the handlers of its operation.
+import type * as Graphql from 'graphql';
+import type { Call, Handler } from '../connector.js';
+import type { Risk, Tier } from '../definition.js';
+import type { Fields } from '../json.js';
+import { runHandlers } from '../pipeline/handle.js';
+import type { Twin } from '../pipeline/pipeline.js';
+import { Reply } from '../reply.js';
+import type { Route } from '../service.js';
+import type { Session } from '../session.js';
+import { tierOf } from '../tier.js';
+import type { RootKind } from './address.js';
+import type { GraphqlResult, RootField } from './hooks.js';
+import { isConnection, library, schemaOf } from './library.js';
+import { type GraphqlRequest, planOf } from './plan.js';
+import { blank, fieldValue, paged, watched } from './values.js';
+
+const LOWEST_FIRST: readonly Tier[] = ['stub', 'inferred', 'modelled', 'verified'];
+const HIGHEST_FIRST: readonly Risk[] = ['destructive', 'write', 'read'];
+const PAGING = ['first', 'last', 'after', 'before', 'reverse'];
+
+interface Run {
+  readonly session: Session;
+  readonly twin: Twin;
+  readonly call: Call;
+  readonly kind: RootKind;
+}
+
+/** The endpoint's own behaviour. It gives `trace` the lowest tier and the highest risk among the root fields. */
+export function graphqlHandler(session: Session, twin: Twin, trace: { tier?: Tier; risk?: Risk }): Handler {
+  return (call) => {
+    const { service } = session;
+    const schema = schemaOf(service);
+    const request = call.body as unknown as GraphqlRequest;
+    const planned = planOf(schema, request);
+    Object.assign(trace, { tier: 'modelled', risk: 'read' });
+    if ('errors' in planned) return { errors: planned.errors.map((error) => error.toJSON()) };
+
+    const { document, plan } = planned;
+    const routes = plan.fields.map(({ name }) => service.fieldRoute(plan.kind, name));
+    const tiers = routes.map((route) => tierOf(route.operation, handlersOf(twin, route).length > 0));
+    trace.tier = LOWEST_FIRST.find((tier) => tiers.includes(tier)) ?? 'modelled';
+    trace.risk = HIGHEST_FIRST.find((risk) => routes.some(({ operation }) => operation.risk === risk)) ?? 'read';
+
+    const run = (): GraphqlResult => execute({ session, twin, call, kind: plan.kind }, schema, document, request);
+    const hooks = service.connector.graphql;
+    return hooks?.document ? hooks.document(session, plan, run) : run();
+  };
+}
+
+function handlersOf(twin: Twin, route: Route): Handler[] {
+  return [...route.handlers, ...(twin.overrides.get(route.id) ?? [])];
+}
+
+function execute(
+  run: Run,
+  schema: Graphql.GraphQLSchema,
+  document: Graphql.DocumentNode,
+  request: GraphqlRequest,
+): GraphqlResult {
+  const gql = library();
+  const { session } = run;
+  const fieldResolver: Graphql.GraphQLFieldResolver<Fields, unknown> = (source, args, _context, info) => {
+    try {
+      return info.path.prev ? fieldValue(session, source, args, info) : rootValue(run, args, info);
+    } catch (thrown) {
+      if (!(thrown instanceof Reply)) throw thrown;
+      const extensions = session.service.connector.graphql?.extensions?.(thrown);
+      throw new gql.GraphQLError(thrown.problem?.message ?? JSON.stringify(thrown.body), { extensions });
+    }
+  };
+  const { variables: variableValues, operationName } = request;
+  const { data, errors } = gql.executeSync({ schema, document, variableValues, operationName, fieldResolver });
+  // Anything but a refusal is a fault in a rule, which must undo the request as it does for any operation.
+  const fault = errors?.find(({ originalError }) => originalError && !(originalError instanceof gql.GraphQLError));
+  if (fault) throw fault.originalError;
+  return JSON.parse(JSON.stringify({ errors, data }));
+}
+
+function rootValue({ session, twin, call, kind }: Run, args: Fields, info: Graphql.GraphQLResolveInfo): unknown {
+  const name = info.fieldName;
+  const route = session.service.fieldRoute(kind, name);
+  const handlers = handlersOf(twin, route);
+  const stub = (): unknown => {
+    session.note(`The ${kind} ${name} is a stub.`);
+    const { isNonNullType } = library();
+    return kind === 'mutation' || isNonNullType(info.returnType) ? blank(session, info) : null;
+  };
+
+  const run = (): unknown => {
+    if (handlers.length === 0) return stub();
+    const { args: body, unread } = watched(args, info.parentType.getFields()[name]?.args ?? []);
+    const invocation = { path: {}, query: {}, body, session, route, origin: call.origin, url: call.url };
+    const result = runHandlers(invocation, [stub, ...handlers], call.headers);
+    if (result instanceof Reply) throw result;
+    if (Array.isArray(result) && isConnection(info.returnType)) for (const used of PAGING) unread.delete(used);
+    for (const path of unread) session.note(`The argument ${path} of ${name} had no effect.`);
+    return result;
+  };
+
+  const hooks = session.service.connector.graphql;
+  const field: RootField = { kind, name, args, directives: directivesOf(info) };
+  let value: unknown;
+  const refusal = session.attempt(() => {
+    value = hooks?.field ? hooks.field(session, field, run) : run();
+  });
+  if (refusal) throw refusal;
+  return paged(value, args, info);
+}
+
+function directivesOf({ fieldNodes, schema, variableValues }: Graphql.GraphQLResolveInfo): RootField['directives'] {
+  const entries = fieldNodes.flatMap((node) =>
+    schema.getDirectives().map((one) => [one.name, library().getDirectiveValues(one, node, variableValues)] as const),
+  );
+  return Object.fromEntries(entries.filter(([, args]) => args));
+}

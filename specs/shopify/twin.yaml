@@ -1,0 +1,41 @@
+# What Shopify's schemas do not say. docs/profiles.md describes each key.
+version: 1
+
+auth:
+  pattern: ^\S+$
+  example: shpat_test
+
+conventions:
+  suffix: .json
+  requestId: { header: X-Request-Id, prefix: "" }
+
+machines:
+  # A client sets these statuses as it likes, or they never change.
+  products: null
+  transactions: null
+  fulfillment_orders:
+    transitions:
+      track: { from: [open, in_progress, on_hold, closed], to: [open, in_progress, on_hold, closed], internal: true }
+
+operations:
+  MutationOrderMarkAsPaid: { risk: destructive }
+  MutationDraftOrderComplete: { risk: destructive }
+  CompleteDraftOrder: { risk: destructive }
+  CreateTransaction: { risk: destructive }
+
+errors:
+  envelope: { errors: "{{message}}" }
+  kinds:
+    unknown_route: { status: 404, message: Not Found }
+    not_found: { status: 404, message: Not Found }
+    missing_credential: { status: 401, message: "[API] Invalid API key or access token (unrecognized login or wrong password)" }
+    invalid_credential: { status: 401, message: "[API] Invalid API key or access token (unrecognized login or wrong password)" }
+    forbidden_transition: { status: 422, message: "Cannot {{verb}} this {{noun}} because it is {{state}}." }
+  codes:
+    bad_request: { status: 400 }
+    access_denied: { status: 403 }
+    not_found: { status: 404, message: Not Found }
+    invalid: { status: 422 }
+    throttled: { status: 429, message: Exceeded 20 calls per second for api client. Reduce request rates to resume uninterrupted service. }
+
+handlers: []
