@@ -123,9 +123,9 @@ export function checkReturnUrl(context: Context, intent: Intent, confirmation: C
   }
   if (returnUrl || offSession || errorOnAction || useSdk) return;
   if (intent.automatic_payment_methods?.allow_redirects !== 'always') return;
-  throw invalid(
-    context,
-    `This ${NAMES[intent.object]} accepts payment methods that may redirect the customer, so you must provide a return_url, or set automatic_payment_methods[allow_redirects] to never.`,
+  // Whether Stripe insists depends on the methods that an account has turned on, which a twin cannot know.
+  context.note(
+    `An account with redirecting payment methods would refuse this ${NAMES[intent.object]} without a return_url.`,
   );
 }
 

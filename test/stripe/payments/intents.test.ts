@@ -45,14 +45,16 @@ describe('payment intents', () => {
     expect((await stripe.charges.list()).data).toHaveLength(1);
   });
 
-  test('automatic methods need a return URL, except off session', async () => {
-    const { stripe } = await stripeWorld();
+  test('automatic methods without a return URL are noted, except off session', async () => {
+    const { stripe, world } = await stripeWorld();
     const params = { ...usd, payment_method: 'pm_card_visa', confirm: true };
-    await expect(stripe.paymentIntents.create(params)).rejects.toThrow(/return_url/);
+    const noted = () => world.journal().filter(({ notes }) => /return_url/.test(notes.join()));
+    expect((await stripe.paymentIntents.create(params)).status).toBe('succeeded');
     await refused(stripe.paymentIntents.create({ ...params, return_url: 'back' }), { code: 'url_invalid' });
     for (const more of [{ return_url }, { off_session: true }, { allowed_payment_method_types: ['card'] }]) {
       expect((await stripe.paymentIntents.create({ ...params, ...more })).status).toBe('succeeded');
     }
+    expect(noted()).toMatchObject([{ number: 1 }]);
   });
 
   test.each([
