@@ -1,0 +1,72 @@
+// A key's secret is shown once. Only its hash is kept, and in no record.
+import type { Entrance } from 'twinsmith/runtime';
+import type { ApiKeyRecord, Context, Handlers } from '../../generated/sendgrid/index.js';
+import { ALL_SCOPES, scopeOf } from './scopes.js';
+import { invalid } from './shared/checks.js';
+
+const MOST_KEYS = 100;
+const SECRET_LENGTH = 43;
+
+const idsByHash = (context: Context) => context.table<string>('api-keys');
+const hashOf = ({ tools }: Context, key: string): string => tools.crypto.createHash('sha256').update(key).digest('hex');
+const idOf = (context: Context, key = ''): string | undefined => idsByHash(context).get(hashOf(context, key));
+
+export const issued = (context: Context, key: string): boolean => idOf(context, key) !== undefined;
+
+export function register(context: Context, id: string, key: string): void {
+  idsByHash(context).set(hashOf(context, key), id);
+}
+
+/** The record of the request's key, if this account made it. */
+export function callingKey(context: Context): ApiKeyRecord | undefined {
+  return context.records.api_keys.get(idOf(context, context.caller?.key) ?? '');
+}
+
+/** Undefined for a key with no limits. */
+const grantedScopes = (context: Context): readonly string[] | undefined =>
+  context.caller?.scopes ?? callingKey(context)?.scopes;
+
+export function gate(context: Context, { key = '', operation }: Entrance): undefined {
+  const { api_keys } = context.records;
+  const [, named = ''] = key.split('.');
+  const claimsToBeOurs = issued(context, key) || (api_keys.get(named) ?? api_keys.deleted(named));
+  if (claimsToBeOurs && !callingKey(context)) throw context.refuse('invalid_credential');
+
+  const needed = scopeOf(operation);
+  if (needed && grantedScopes(context)?.includes(needed) === false) {
+    context.note(`The key lacks the scope ${needed}.`);
+    throw context.error('forbidden', { extra: { field: null } });
+  }
+}
+
+/** A key can hand on only what it has. One with full access may also name scopes of APIs that the twin lacks. */
+function scopesToGrant(context: Context, wanted: string[] | undefined): string[] {
+  const granted = grantedScopes(context) ?? ALL_SCOPES;
+  const hasFullAccess = ALL_SCOPES.every((scope) => granted.includes(scope));
+  if (!hasFullAccess && wanted?.some((scope) => !granted.includes(scope))) {
+    throw context.error('forbidden', { param: 'scopes' });
+  }
+  return wanted ?? [...granted];
+}
+
+export const apiKeys: Handlers = {
+  CreateApiKey: (call) => {
+    const { api_keys } = call.records;
+    if (api_keys.list().length >= MOST_KEYS) throw invalid(call, `Cannot create more than ${MOST_KEYS} API Keys`);
+    const record = api_keys.create({ name: call.body.name, scopes: scopesToGrant(call, call.body.scopes) });
+    const api_key = `SG.${record.api_key_id}.${call.random(SECRET_LENGTH)}`;
+    register(call, record.api_key_id ?? '', api_key);
+    call.conceal(api_key);
+    return { ...record, api_key };
+  },
+
+  UpdateApiKeyName: (call) => call.next({ body: { name: call.body.name } }),
+
+  UpdateApiKey: (call) => {
+    const { name, scopes } = call.body;
+    const fields = { name, scopes: scopes && scopesToGrant(call, scopes) };
+    return call.records.api_keys.update(call.path.api_key_id, fields);
+  },
+
+  ListScope: (call) => ({ scopes: [...(grantedScopes(call) ?? ALL_SCOPES)] }),
+};

@@ -1,0 +1,43 @@
+import type { Connector } from 'twinsmith/runtime';
+import { type Api, definition } from '../../generated/sendgrid/index.js';
+import { apiKeys, gate, issued } from './api-keys.js';
+import { concealOauthSecret, eventWebhooks, retryEvents, webhooks } from './events.js';
+import { activity } from './mail/activity.js';
+import { batches, mailIsDue } from './mail/delivery.js';
+import { sending } from './mail/send.js';
+import { contacts, deleteContacts, upsertContacts } from './marketing/contacts.js';
+import { customFields } from './marketing/fields.js';
+import { lists, removeFromList } from './marketing/lists.js';
+import { contactSearch } from './marketing/search.js';
+import { seeders } from './seeders.js';
+import { senders } from './senders.js';
+import { groups, suppressions } from './suppressions.js';
+import { templates } from './templates.js';
+
+const connector: Connector<Api> = {
+  definition,
+  handlers: [
+    sending,
+    batches,
+    activity,
+    templates,
+    suppressions,
+    groups,
+    senders,
+    contacts,
+    contactSearch,
+    lists,
+    customFields,
+    apiKeys,
+    eventWebhooks,
+  ],
+  timers: { mailIsDue, retryEvents, upsertContacts, deleteContacts, removeFromList },
+  around: concealOauthSecret,
+  gate,
+  issued,
+  seeders,
+  webhooks,
+  properties: () => import('./properties.js'),
+};
+
+export default connector;

@@ -1,0 +1,85 @@
+import type { Call, Handlers, MessageRecord, SendMailBody } from '../../../generated/sendgrid/index.js';
+import { callingKey } from '../api-keys.js';
+import { checkSender } from '../senders.js';
+import { noteUnused } from '../shared/checks.js';
+import { type Content, composerFor, type Personalization } from './compose.js';
+import { accept } from './delivery.js';
+import { faultsOf, RECIPIENT_TYPES } from './validate.js';
+
+const MESSAGE_ID_LENGTH = 22;
+
+export const sending: Handlers = {
+  SendMail: (call) => {
+    const mail = call.body;
+    const errors = faultsOf(call, mail);
+    if (errors.length > 0) return call.reply(400, { errors });
+    // Recorded traffic has the sandbox accept a sender that is not verified.
+    if (mail.mail_settings?.sandbox_mode?.enable) return call.reply(200);
+
+    for (const { from = mail.from } of [mail, ...mail.personalizations]) checkSender(call, from.email);
+    const { tracking_settings, ip_pool_name, asm } = mail;
+    noteUnused(call, { tracking_settings, ip_pool_name, 'asm.groups_to_display': asm?.groups_to_display });
+
+    const message_id = call.random(MESSAGE_ID_LENGTH);
+    const common = { message_id, ...commonFields(call) };
+    const compose = composerFor(call, mail);
+    const drafts = mail.personalizations.flatMap((personalization) => {
+      const fields = { ...common, ...personalFields(mail, personalization, compose(personalization)) };
+      return recipientsOf(personalization).map((recipient) => ({ ...fields, ...recipient }));
+    });
+    const messages = drafts.map((draft, index) => withoutBlanks({ msg_id: `${message_id}.recvd-${index}`, ...draft }));
+    accept(call, messages, mail.mail_settings ?? {});
+    return call.reply(202, undefined, { 'x-message-id': message_id });
+  },
+};
+
+function commonFields(call: Call<'SendMail'>): Partial<MessageRecord> {
+  const { template_id, batch_id, asm, categories = [], reply_to, reply_to_list, attachments } = call.body;
+  return {
+    template_id,
+    batch_id,
+    categories,
+    asm_group_id: asm?.group_id,
+    api_key_id: callingKey(call)?.api_key_id,
+    reply_to: (reply_to ? [reply_to] : reply_to_list)?.map(({ email }) => email),
+    attachments: attachments?.map(({ content, filename, type, content_id, disposition = 'attachment' }) =>
+      withoutBlanks({ filename, type, content_id, disposition, size: Buffer.from(content, 'base64').length }),
+    ),
+  };
+}
+
+function personalFields(
+  mail: SendMailBody,
+  own: Personalization,
+  content: Content | undefined,
+): Partial<MessageRecord> {
+  const from = own.from ?? mail.from;
+  return {
+    from_email: from.email,
+    from_name: from.name,
+    ...(content ?? { subject: own.subject ?? mail.subject ?? '', reason: 'Invalid Template' }),
+    send_at: own.send_at ?? mail.send_at,
+    headers: asText({ ...mail.headers, ...own.headers }),
+    custom_args: asText({ ...mail.custom_args, ...own.custom_args }),
+    dynamic_template_data: own.dynamic_template_data,
+  };
+}
+
+function recipientsOf(personalization: Personalization): Partial<MessageRecord>[] {
+  return RECIPIENT_TYPES.flatMap((recipient_type) =>
+    (personalization[recipient_type] ?? []).map(({ email, name }) => ({
+      to_email: email,
+      to_name: name,
+      recipient_type,
+    })),
+  );
+}
+
+function asText(map: Record<string, unknown>): Record<string, string> | undefined {
+  const entries = Object.entries(map).map(([name, value]) => [name, String(value)]);
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function withoutBlanks<T extends object>(fields: T): T {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined && value !== '')) as T;
+}

@@ -1,0 +1,44 @@
+// Changes to contacts are jobs: a request is answered with a job's id, and the work is done just after.
+import type { Json } from 'twinsmith/runtime';
+import type { ContactImport, Context } from '../../../generated/sendgrid/index.js';
+import { isoTime } from '../shared/time.js';
+
+type Timer = 'upsertContacts' | 'deleteContacts' | 'removeFromList';
+
+const JOB_TYPES: Record<Timer, string> = {
+  upsertContacts: 'upsert_contacts',
+  deleteContacts: 'delete_contacts',
+  removeFromList: 'remove_contacts_from_list',
+};
+
+export function startJob(context: Context, timer: Timer, requested_count: number, work: object): { job_id: string } {
+  const { id: job_id = '' } = context.records.contact_imports.create({
+    job_type: JOB_TYPES[timer],
+    results: { requested_count },
+  });
+  context.schedule(context.now, timer, { ...work, job_id } as Json);
+  return { job_id };
+}
+
+/** Counts of zero are left out of the results, as they are in recorded ones. */
+export function finishJob(context: Context, id: string, counts: NonNullable<ContactImport['results']>): void {
+  const { contact_imports } = context.records;
+  const results = {
+    ...contact_imports.require(id).results,
+    ...Object.fromEntries(Object.entries(counts).filter(([, count]) => count !== 0)),
+  };
+  const failure = results.errored_count === results.requested_count ? 'failed' : 'errored';
+  contact_imports.update(id, {
+    status: results.errored_count ? failure : 'completed',
+    results,
+    finished_at: isoTime(context.now),
+  });
+  recountLists(context);
+}
+
+export function recountLists({ records }: Context): void {
+  const memberships = records.contacts.list().flatMap(({ list_ids }) => list_ids);
+  for (const { id = '' } of records.lists.list()) {
+    records.lists.update(id, { contact_count: memberships.filter((list) => list === id).length });
+  }
+}

@@ -1,0 +1,23 @@
+import type { Reply } from 'twinsmith/runtime';
+import type { Context } from '../../../generated/sendgrid/index.js';
+
+const ADDRESS = /^[^\s@<>(),;:"\\]+@[^\s@<>(),;:"\\.]+(\.[^\s@<>(),;:"\\.]+)+$/;
+const LONGEST_ADDRESS = 254;
+
+export const isEmail = (text: string): boolean => text.length <= LONGEST_ADDRESS && ADDRESS.test(text);
+
+export function invalid(context: Context, message: string, field?: string): Reply {
+  return context.error('invalid', { message, param: field, extra: { field: field ?? null } });
+}
+
+/** The address as it is stored and compared: in lower case. */
+export function checkEmail(context: Context, email: string, field: string): string {
+  if (!isEmail(email)) throw invalid(context, 'Does not contain a valid address.', field);
+  return email.toLowerCase();
+}
+
+export function noteUnused(context: Context, params: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(params)) {
+    if (value !== undefined && value !== null) context.note(`The parameter ${name} had no effect.`);
+  }
+}
