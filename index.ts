@@ -1,4 +1,7 @@
+import type { Api as SendgridApi } from './generated/sendgrid/index.js';
+import type { Api as ShopifyApi } from './generated/shopify/index.js';
 import type { Api as StripeApi } from './generated/stripe/index.js';
+import type { Api as ZendeskApi } from './generated/zendesk/index.js';
 import type { UntypedApi } from './runtime/connector.js';
 import type { LoadOptions } from './runtime/saved/load.js';
 import { createWorld, type ServiceSource, type WorldOptions } from './runtime/world/create.js';
@@ -13,7 +16,10 @@ export type { LoadOptions, WorldOptions };
 
 /** The types of services by name. Add your own connector's `Api` to it with `declare module 'twinsmith'`. */
 export interface Services {
+  sendgrid: SendgridApi;
+  shopify: ShopifyApi;
   stripe: StripeApi;
+  zendesk: ZendeskApi;
 }
 
 type Sources = readonly (keyof Services | (ServiceSource & {}))[];

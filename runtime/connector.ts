@@ -160,8 +160,6 @@ export interface Connector<A extends Api = UntypedApi> extends Hooks<A> {
   readonly definition: Definition;
   /** One group per resource. Where two name the same operation, the later wraps the earlier. */
   readonly handlers?: readonly Handlers<A>[];
-  /** Whether the service itself gave out this credential. Such a one works even when the world lists `keys`. */
-  readonly issued?: (context: Context<A>, key: string) => boolean;
   /** The name of an installed connector whose rules these handlers wrap. */
   readonly extends?: string;
   /** What the property suites should know of the rules. Only `gen conform` loads it. */

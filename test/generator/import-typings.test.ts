@@ -147,9 +147,16 @@ describe("Stripe's SDK 15.8 against the spec of its API version", () => {
     ]);
     expect([...ofKind('operation-added'), ...ofKind('enum-value-removed')]).toEqual([]);
     const retyped = ofKind('type-changed').filter(({ detail }) => detail !== 'type changed from integer to number');
-    expect(retyped.map(({ operation, field }) => field ?? operation)).toEqual(['payment_method_options.link', 'GET /v1/quotes/{quote}/pdf']);
+    expect(retyped.map(({ operation, field }) => field ?? operation)).toEqual([
+      'payment_method_options.link',
+      'GET /v1/quotes/{quote}/pdf',
+    ]);
     // The typings lack one field of a card, and the id of an upcoming invoice, which has none.
-    expect(ofKind('field-removed').map(({ field }) => field.replace(/^.*card\./, '')).sort()).toEqual(['generated_from', 'generated_from', 'id']);
+    expect(
+      ofKind('field-removed')
+        .map(({ field }) => field.replace(/^.*card\./, ''))
+        .sort(),
+    ).toEqual(['generated_from', 'generated_from', 'id']);
     expect(ofKind('parameter-removed')).toHaveLength(15);
   });
 });
