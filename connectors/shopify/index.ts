@@ -4,6 +4,7 @@ import { catalogMutations } from './graphql/catalog-mutations.js';
 import { graphql } from './graphql/conventions.js';
 import { orderMutations } from './graphql/order-mutations.js';
 import { queries } from './graphql/queries.js';
+import { storeMutations } from './graphql/store-mutations.js';
 import { catalog } from './rest/catalog.js';
 import { around, gate, rewrite } from './rest/conventions.js';
 import { orders } from './rest/orders.js';
@@ -13,7 +14,7 @@ import { seeders } from './seeders.js';
 
 const connector: Connector<Api> = {
   definition,
-  handlers: [catalog, orders, store, queries, catalogMutations, orderMutations],
+  handlers: [catalog, orders, store, queries, catalogMutations, orderMutations, storeMutations],
   rewrite,
   gate,
   around,

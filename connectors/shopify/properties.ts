@@ -32,13 +32,16 @@ const properties: ConnectorProperties<Api> = {
     CreateProduct: [{ body: { product: { title: 'Teapot' } } }],
     CreateVariant: [{ body: { variant: { option1: 'Large', price: '80.00' } } }],
     CreateCustomer: [{ body: { customer: { first_name: 'Ana' } } }],
-    CreateOrder: [{ body: { order: { line_items } } }],
-    CreateDraftOrder: [{ body: { draft_order: { line_items } } }],
+    CreateOrder: [{ body: { order: { line_items, email: 'ana@example.com' } } }],
+    CreateDraftOrder: [{ body: { draft_order: { line_items, email: 'ana@example.com' } } }],
     CreateTransaction: [{ body: { transaction: { kind: 'refund', amount: '10.00' } } }],
     CreateRefund: [{ body: { refund: { transactions: [{ kind: 'refund', amount: '100.00' }] } } }],
     CreateMetafield: [{ body: { metafield } }],
     CreateWebhook: [{ body: { webhook: { topic: 'app/uninstalled', address: 'https://example.com/hooks' } } }],
   },
+
+  // A refund goes through its payment's gateway, and the others are fixed when the record is made.
+  normalised: { transactions: ['gateway'], metafields: ['namespace', 'key'], webhooks: ['topic'] },
 };
 
 export default properties;

@@ -33,6 +33,7 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'json',
     behaviour: { kind: 'create', resource: 'products', input: ['product'], output: ['product'] },
+    verified: true,
   },
   CountProducts: { method: 'GET', path: '/admin/api/2026-10/products/count', risk: 'read' },
   GetProduct: {
@@ -40,6 +41,7 @@ export const operations: Record<string, Operation> = {
     path: '/admin/api/2026-10/products/{id}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'products', id: 'id', output: ['product'] },
+    verified: true,
   },
   UpdateProduct: {
     method: 'PUT',
@@ -47,12 +49,14 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     bodyType: 'json',
     behaviour: { kind: 'update', resource: 'products', id: 'id', input: ['product'], output: ['product'] },
+    verified: true,
   },
   DeleteProduct: {
     method: 'DELETE',
     path: '/admin/api/2026-10/products/{id}',
     risk: 'destructive',
     behaviour: { kind: 'delete', resource: 'products', id: 'id' },
+    verified: true,
   },
   ListVariants: {
     method: 'GET',
@@ -244,27 +248,7 @@ export const operations: Record<string, Operation> = {
     behaviour: { kind: 'delete', resource: 'customers', id: 'id' },
   },
   ListCustomerOrders: { method: 'GET', path: '/admin/api/2026-10/customers/{customer_id}/orders', risk: 'read' },
-  ListOrders: {
-    method: 'GET',
-    path: '/admin/api/2026-10/orders',
-    risk: 'read',
-    behaviour: {
-      kind: 'list',
-      resource: 'orders',
-      output: ['orders'],
-      paging: { limit: 'limit', after: 'since_id' },
-      filters: {
-        ids: { field: 'id' },
-        created_at_min: { field: 'created_at', test: 'gte' },
-        created_at_max: { field: 'created_at', test: 'lte' },
-        updated_at_min: { field: 'updated_at', test: 'gte' },
-        updated_at_max: { field: 'updated_at', test: 'lte' },
-        financial_status: { field: 'financial_status' },
-        fulfillment_status: { field: 'fulfillment_status' },
-        name: { field: 'name' },
-      },
-    },
-  },
+  ListOrders: { method: 'GET', path: '/admin/api/2026-10/orders', risk: 'read' },
   CreateOrder: {
     method: 'POST',
     path: '/admin/api/2026-10/orders',

@@ -72,7 +72,8 @@ export const resources: Record<string, Resource> = {
     id: { field: 'id', namedBy: 'server', format: 'integer' },
     createdAt: 'created_at',
     updatedAt: 'updated_at',
-    indexes: ['financial_status', 'fulfillment_status', 'name'],
+    references: { location_id: { resources: ['locations'] } },
+    indexes: ['location_id'],
   },
   products: {
     noun: 'product',

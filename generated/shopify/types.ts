@@ -8469,6 +8469,23 @@ export type Order = {
   taxes_included: boolean;
   buyer_accepts_marketing: boolean;
   source_name: string;
+  cart_token: string | null;
+  checkout_token: string | null;
+  referring_site: string | null;
+  landing_site: string | null;
+  landing_site_ref: string | null;
+  reference: string | null;
+  source_identifier: string | null;
+  source_url: string | null;
+  browser_ip: string | null;
+  order_status_url: string | null;
+  customer_locale: string | null;
+  confirmation_number: string | null;
+  checkout_id: number | null;
+  user_id: number | null;
+  location_id: number | null;
+  device_id: number | null;
+  app_id: number | null;
   financial_status:
     | 'pending' | 'authorized' | 'partially_paid' | 'paid' | 'partially_refunded' | 'refunded' | 'voided' | 'expired';
   fulfillment_status: 'fulfilled' | 'partial' | 'restocked' | null;

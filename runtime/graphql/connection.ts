@@ -5,7 +5,7 @@ type Position = readonly (string | number)[];
 
 /**
  * One page of a list, as a Relay connection. Nodes are ordered by their `__position`, or else as listed. A cursor
- * holds a position, so it still works when its node has gone.
+ * holds a position, so it still works when its node has gone. A node with `__load` is built only if it is on the page.
  */
 export function connectionOf(list: readonly unknown[], args: Fields): Fields {
   const { GraphQLError } = library();
@@ -26,7 +26,7 @@ export function connectionOf(list: readonly unknown[], args: Fields): Fields {
   if (typeof last === 'number') start = Math.max(start, end - last);
 
   const edges = all.slice(start, end).map(({ node, position }) => ({
-    node,
+    node: isFields(node) && typeof node.__load === 'function' ? node.__load() : node,
     cursor: Buffer.from(JSON.stringify(position)).toString('base64'),
   }));
   const pageInfo = {

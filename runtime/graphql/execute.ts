@@ -17,6 +17,8 @@ import { blank, fieldValue, paged, watched } from './values.js';
 
 const LOWEST_FIRST: readonly Tier[] = ['stub', 'inferred', 'modelled', 'verified'];
 const HIGHEST_FIRST: readonly Risk[] = ['destructive', 'write', 'read'];
+/** Lists that lead back to their parents can make a short document's answer grow exponentially. */
+const MOST_VALUES = 100_000;
 const PAGING = ['first', 'last', 'after', 'before', 'reverse'];
 
 interface Run {
@@ -60,7 +62,9 @@ function execute(
 ): GraphqlResult {
   const gql = library();
   const { session } = run;
+  let values = 0;
   const fieldResolver: Graphql.GraphQLFieldResolver<Fields, unknown> = (source, args, _context, info) => {
+    if (++values > MOST_VALUES) return null;
     try {
       return info.path.prev ? fieldValue(session, source, args, info) : rootValue(run, args, info);
     } catch (thrown) {
@@ -74,6 +78,7 @@ function execute(
   // Anything but a refusal is a fault in a rule, which must undo the request as it does for any operation.
   const fault = errors?.find(({ originalError }) => originalError && !(originalError instanceof gql.GraphQLError));
   if (fault) throw fault.originalError;
+  if (values > MOST_VALUES) return { errors: [{ message: `The answer would hold over ${MOST_VALUES} values.` }] };
   return JSON.parse(JSON.stringify({ errors, data }));
 }
 

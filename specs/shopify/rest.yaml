@@ -588,7 +588,7 @@ components:
         admin_graphql_api_id: *text
     Order:
       type: object
-      required: [id, name, number, order_number, token, email, contact_email, phone, note, po_number, tags, note_attributes, currency, presentment_currency, test, confirmed, taxes_included, buyer_accepts_marketing, source_name, financial_status, fulfillment_status, customer, billing_address, shipping_address, line_items, shipping_lines, tax_lines, discount_codes, payment_gateway_names, total_line_items_price, total_discounts, subtotal_price, total_tax, total_price, total_outstanding, current_subtotal_price, current_total_tax, current_total_price, total_price_set, total_shipping_price_set, total_weight, refunds, fulfillments, cancel_reason, cancelled_at, closed_at, processed_at, created_at, updated_at, admin_graphql_api_id]
+      required: [id, name, number, order_number, token, email, contact_email, phone, note, po_number, tags, note_attributes, currency, presentment_currency, test, confirmed, cart_token, checkout_token, referring_site, landing_site, landing_site_ref, reference, source_identifier, source_url, browser_ip, order_status_url, customer_locale, confirmation_number, checkout_id, user_id, location_id, device_id, app_id, taxes_included, buyer_accepts_marketing, source_name, financial_status, fulfillment_status, customer, billing_address, shipping_address, line_items, shipping_lines, tax_lines, discount_codes, payment_gateway_names, total_line_items_price, total_discounts, subtotal_price, total_tax, total_price, total_outstanding, current_subtotal_price, current_total_tax, current_total_price, total_price_set, total_shipping_price_set, total_weight, refunds, fulfillments, cancel_reason, cancelled_at, closed_at, processed_at, created_at, updated_at, admin_graphql_api_id]
       properties:
         id: *int
         name: *text
@@ -609,6 +609,23 @@ components:
         taxes_included: *flag
         buyer_accepts_marketing: *flag
         source_name: *text
+        cart_token: *maybeText
+        checkout_token: *maybeText
+        referring_site: *maybeText
+        landing_site: *maybeText
+        landing_site_ref: *maybeText
+        reference: *maybeText
+        source_identifier: *maybeText
+        source_url: *maybeText
+        browser_ip: *maybeText
+        order_status_url: *maybeText
+        customer_locale: *maybeText
+        confirmation_number: *maybeText
+        checkout_id: *maybeInt
+        user_id: *maybeInt
+        location_id: *maybeInt
+        device_id: *maybeInt
+        app_id: *maybeInt
         financial_status: { type: string, enum: [pending, authorized, partially_paid, paid, partially_refunded, refunded, voided, expired] }
         fulfillment_status: { type: string, nullable: true, enum: [fulfilled, partial, restocked, null] }
         customer: { nullable: true, allOf: [{ $ref: '#/components/schemas/Customer' }] }

@@ -18,6 +18,8 @@ machines:
       track: { from: [open, in_progress, on_hold, closed], to: [open, in_progress, on_hold, closed], internal: true }
 
 operations:
+  # Orders come newest first and since_id turns that round, so it is no cursor, as inference takes it to be.
+  ListOrders: { kind: stub }
   MutationOrderMarkAsPaid: { risk: destructive }
   MutationDraftOrderComplete: { risk: destructive }
   CompleteDraftOrder: { risk: destructive }

@@ -49,7 +49,7 @@ function costOf(field: Selected, value: unknown): number {
   if (value === null) return 1;
   const first = (Array.isArray(value) ? (value[0] ?? null) : value) as Fields | null | undefined;
   const inner = (fields: readonly Selected[]): number =>
-    sum(fields, (child) => costOf(child, first && first[child.key]));
+    sum(fields, (child) => costOf(child, first === null ? null : first?.[child.key]));
   if (!field.isConnection) return (field.name === 'edges' ? 0 : 1) + inner(field.fields);
 
   const lists = field.fields.filter(({ name }) => name === 'nodes' || name === 'edges');

@@ -17,17 +17,8 @@ import {
   variantNode,
   webhookNode,
 } from './catalog-nodes.js';
-import {
-  customerNode,
-  draftNode,
-  fulfillmentNode,
-  ORDER_SEARCH,
-  orderList,
-  orderNode,
-  refundNode,
-  transactionNode,
-  workNode,
-} from './order-nodes.js';
+import { customerNode, draftNode, ORDER_SEARCH, orderList, orderNode } from './order-nodes.js';
+import { fulfillmentNode, refundNode, transactionNode, workNode } from './order-part-nodes.js';
 import { counted, idOf, maybe, parseGid, type SortKeys, sorted } from './values.js';
 
 const PRODUCT_SEARCH: SearchFields<Product> = {

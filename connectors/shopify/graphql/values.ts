@@ -111,5 +111,8 @@ export function sorted<T extends { id: number; created_at: string; updated_at: s
   };
   const key = keys[sortKey ?? 'ID'];
   if (!key) context.note(`The sort key ${sortKey} had no effect.`);
-  return records.map((record) => ({ ...show(context, record), __position: [key?.(record) ?? 0, record.id] }));
+  return records.map((record) => ({
+    __load: () => show(context, record),
+    __position: [key?.(record) ?? 0, record.id],
+  }));
 }

@@ -105,6 +105,7 @@ function importPayments(
 }
 
 export function updateOrder(context: Context, id: Key, params: OrderChanges): Order {
+  context.records.orders.require(id);
   const { email, phone, note, po_number, buyer_accepts_marketing, note_attributes } = params;
   checkEmail(context, email);
   return context.records.orders.update(id, {

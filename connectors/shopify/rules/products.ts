@@ -35,13 +35,14 @@ export function updateProduct(context: Context, id: Key, params: ProductParams):
   const { products } = context.records;
   const product = products.require(id);
   const { variants, options, tags, handle, published, ...rest } = params;
+  const { admin_graphql_api_id, images, image, created_at, updated_at } = product;
+  if (JSON.stringify((params as Partial<Product>).images ?? images) !== JSON.stringify(images))
+    context.note('The parameter images had no effect.');
   if (rest.title !== undefined) present(context, 'title', rest.title);
   products.update(id, {
     ...products.merge(product, {
       ...rest,
-      id: undefined,
-      created_at: undefined,
-      updated_at: undefined,
+      ...{ admin_graphql_api_id, images, image, created_at, updated_at },
       tags: tagText(tags),
     }),
     ...(handle && { handle: freeHandle(context, product, handle) }),

@@ -1,0 +1,137 @@
+import type {
+  Context,
+  DiscountParams,
+  DraftOrderInput,
+  DraftParams,
+  FulfillmentTrackingInput,
+  OrderCreateOrderInput,
+  OrderCreateTaxLineInput,
+  OrderParams,
+  TaxParams,
+  Tracking,
+} from '../../../generated/shopify/index.js';
+import { invalid } from '../shared/basics.js';
+import { customerIn } from './store-mutations.js';
+import { addressIn, attributesIn, lower, optionalId } from './values.js';
+
+export const KINDS = ['authorization', 'sale', 'capture', 'void', 'refund', 'suggested_refund'] as const;
+const STATUSES = ['success', 'pending', 'failure', 'error'] as const;
+
+export function among<T extends string>(context: Context, param: string, words: readonly T[], word: string): T {
+  const found = words.find((one) => one === word.toLowerCase());
+  if (!found) throw invalid(context, param, `of ${word} is not supported`);
+  return found;
+}
+
+const taxesIn = (list: OrderCreateTaxLineInput[] | null | undefined): TaxParams[] | undefined =>
+  list?.map(({ title, rate, priceSet }) => ({ title, rate, price: priceSet?.shopMoney.amount }));
+
+function discountsIn({ discountCode, shippingLines }: OrderCreateOrderInput): DiscountParams[] {
+  const {
+    itemFixedDiscountCode: fixed,
+    itemPercentageDiscountCode: part,
+    freeShippingDiscountCode: free,
+  } = discountCode ?? {};
+  if (fixed) return [{ code: fixed.code, amount: fixed.amountSet?.shopMoney.amount ?? 0 }];
+  if (part) return [{ code: part.code, amount: part.percentage ?? 0, type: 'percentage' }];
+  return free
+    ? (shippingLines ?? []).map(({ priceSet }) => ({
+        code: free.code,
+        amount: priceSet.shopMoney.amount,
+        type: 'shipping',
+      }))
+    : [];
+}
+
+export function orderIn(context: Context, input: OrderCreateOrderInput): OrderParams {
+  const { toAssociate, toUpsert } = input.customer ?? {};
+  const id = optionalId(context, 'Customer', toAssociate?.id ?? toUpsert?.id ?? input.customerId);
+  return {
+    name: input.name ?? undefined,
+    email: input.email,
+    phone: input.phone,
+    note: input.note,
+    po_number: input.poNumber,
+    tags: input.tags ?? undefined,
+    note_attributes: attributesIn(input.customAttributes),
+    currency: input.currency ?? undefined,
+    test: input.test ?? undefined,
+    taxes_included: input.taxesIncluded ?? undefined,
+    source_name: input.sourceName ?? undefined,
+    processed_at: timeIn(context, input.processedAt),
+    financial_status: lower(input.financialStatus) ?? 'pending',
+    fulfillment_status: lower(input.fulfillmentStatus),
+    customer: id ? { id } : toUpsert ? customerIn(toUpsert) : toAssociate ? { email: toAssociate.email } : undefined,
+    billing_address: addressIn(input.billingAddress),
+    shipping_address: addressIn(input.shippingAddress),
+    tax_lines: taxesIn(input.taxLines),
+    discount_codes: discountsIn(input),
+    line_items: input.lineItems?.map((line) => ({
+      variant_id: optionalId(context, 'ProductVariant', line.variantId),
+      title: line.title ?? undefined,
+      price: line.priceSet?.shopMoney.amount,
+      quantity: line.quantity,
+      sku: line.sku,
+      vendor: line.vendor,
+      taxable: line.taxable ?? undefined,
+      tax_lines: taxesIn(line.taxLines),
+      properties: line.properties?.map(({ name, value }) => ({ name, value })),
+    })),
+    shipping_lines: input.shippingLines?.map(({ title, code, priceSet, taxLines }) => ({
+      title,
+      code,
+      price: priceSet.shopMoney.amount,
+      tax_lines: taxesIn(taxLines),
+    })),
+    transactions: input.transactions?.map((one) => ({
+      kind: among(context, 'kind', KINDS, one.kind ?? 'sale'),
+      status: among(context, 'status', STATUSES, one.status ?? 'success'),
+      amount: one.amountSet.shopMoney.amount,
+      gateway: one.gateway ?? undefined,
+      authorization: one.authorizationCode,
+    })),
+  };
+}
+
+function timeIn(context: Context, text: string | null | undefined): string | undefined {
+  if (!text) return undefined;
+  if (Number.isNaN(Date.parse(text))) throw invalid(context, 'processed_at', 'is invalid');
+  return new Date(text).toISOString().replace('.000', '');
+}
+
+export function draftIn(context: Context, input: DraftOrderInput): DraftParams {
+  const { shippingLine: shipping, appliedDiscount: discount } = input;
+  const id = optionalId(context, 'Customer', input.purchasingEntity?.customerId ?? input.customerId);
+  return {
+    email: input.email,
+    note: input.note,
+    tags: input.tags ?? undefined,
+    note_attributes: attributesIn(input.customAttributes),
+    customer: id ? { id } : undefined,
+    billing_address: addressIn(input.billingAddress),
+    shipping_address: addressIn(input.shippingAddress),
+    shipping_line: shipping && {
+      title: shipping.title ?? '',
+      price: shipping.priceWithCurrency?.amount ?? shipping.price ?? 0,
+    },
+    applied_discount: discount && {
+      title: discount.title,
+      value: discount.value,
+      value_type: discount.valueType === 'PERCENTAGE' ? 'percentage' : 'fixed_amount',
+    },
+    line_items: input.lineItems?.map((line) => ({
+      variant_id: optionalId(context, 'ProductVariant', line.variantId),
+      title: line.title ?? undefined,
+      price: (line.priceOverride ?? line.originalUnitPriceWithCurrency)?.amount ?? line.originalUnitPrice ?? undefined,
+      quantity: line.quantity,
+      sku: line.sku,
+      properties: attributesIn(line.customAttributes),
+    })),
+  };
+}
+
+export const trackingIn = (input: FulfillmentTrackingInput): Tracking => ({
+  company: input.company,
+  number: input.number ?? input.numbers?.[0],
+  url: input.url ?? input.urls?.[0],
+});
