@@ -18,14 +18,12 @@ export function countRevision(context: Context, key: string): void {
 const timeOf = (record: Fields): number => seconds(record.updated_at ?? record.created_at);
 
 function tickets(context: Context): Fields[] {
-  const deleted = context.records.deleted_tickets
-    .list()
-    .map(({ id, deleted_at }) => ({
-      ...context.records.tickets.deleted(id),
-      id,
-      status: 'deleted',
-      updated_at: deleted_at,
-    }));
+  const deleted = context.records.deleted_tickets.list().map(({ id, deleted_at }) => ({
+    ...context.records.tickets.deleted(id),
+    id,
+    status: 'deleted',
+    updated_at: deleted_at,
+  }));
   return [...context.records.tickets.list(), ...deleted];
 }
 

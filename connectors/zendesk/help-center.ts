@@ -63,6 +63,26 @@ export const helpCenter: Handlers = {
     articles: call.records.articles.list({ locale: call.path.locale.toLowerCase() }).filter(readable(call)),
   }),
 
+  ListSectionArticlesByLocale: (call) => {
+    const where = {
+      section_id: need(call, 'sections', call.path.section_id).id,
+      locale: call.path.locale.toLowerCase(),
+    };
+    return { articles: call.records.articles.list(where).filter(readable(call)) };
+  },
+  ListArticlesByCategory: (call) => {
+    const sections = call.records.sections.list({ category_id: need(call, 'categories', call.path.category_id).id });
+    return {
+      articles: sections.flatMap(({ id }) => call.records.articles.list({ section_id: id })).filter(readable(call)),
+    };
+  },
+  ListSectionsByLocale: (call) => ({
+    sections: call.records.sections.list({ locale: call.path.locale.toLowerCase() }),
+  }),
+  ListCategoriesByLocale: (call) => ({
+    categories: call.records.categories.list({ locale: call.path.locale.toLowerCase() }),
+  }),
+
   SearchArticles: (call) => {
     const { query = '', label_names, locale, section, category } = call.query;
     const labels = tagsOf(label_names);

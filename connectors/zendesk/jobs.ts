@@ -3,7 +3,7 @@ import type { Fields, Json } from 'twinsmith/runtime';
 import type { Context, Handlers, JobStatusObject, MembershipInput, UserObject } from '../../generated/zendesk/index.js';
 import { joinGroup, joinOrganization, leave } from './people/memberships.js';
 import { createOrganization, deleteOrganization, updateOrganization } from './people/organizations.js';
-import { createUser, deleteUser, updateUser, upsertUser } from './people/users.js';
+import { createUser, deleteUser, knownUser, updateUser, upsertUser } from './people/users.js';
 import { actorOf, findEach, need } from './shared/account.js';
 import { atMostHundred, DAY, isFields, iso, listParam, type Request } from './shared/values.js';
 import { checkMerge, type Merge, mergeTickets } from './tickets/merge.js';
@@ -40,8 +40,12 @@ type Job = { id: string; kind: Kind; actor: number; items: Fields[] };
 const DONE_AT_ONCE = 10;
 const polled = (context: Context) => context.table<true>('polled-jobs');
 
+/** These jobs report one outcome, and none for each item. */
+const isWhole = (kind: Kind): boolean => kind === 'Purge Ticket' || kind === 'Merge Ticket';
+
 function start(call: Request, kind: Kind, items: readonly object[]): { job_status: JobStatusObject } {
-  const total = atMostHundred(call, items).length;
+  const total = isWhole(kind) ? null : items.length;
+  atMostHundred(call, items);
   const job_status = call.records.job_statuses.create({
     job_type: `Bulk ${kind}`,
     status: 'queued',
@@ -54,24 +58,23 @@ function start(call: Request, kind: Kind, items: readonly object[]): { job_statu
 }
 
 export function runJob(context: Context, { id, kind, actor, items }: Job): void {
-  const action = kind.split(' ', 1)[0]?.toLowerCase() ?? '';
-  const status = `${kind.split(' ', 1)[0]?.replace(/e$/, '')}ed`;
+  const [verb = ''] = kind.split(' ');
   const results = items.map((item, index) => {
     let made: unknown;
+    const done = verb !== 'Upsert' ? verb : knownUser(context, item) ? 'Update' : 'Create';
     const refusal = context.attempt(() => {
       made = (WORK[kind] as Work)(context, item, need(context, 'users', actor));
     });
-    const result = { index, id: isFields(made) ? made.id : item.id, action, success: !refusal };
-    if (!refusal) return { ...result, status };
+    const result = { index, id: isFields(made) ? made.id : item.id, action: done.toLowerCase(), success: !refusal };
+    if (!refusal) return { ...result, status: `${done.replace(/e$/, '')}ed` };
     const { error, description } = refusal.body as Fields;
     return { ...result, status: 'Failed', error, details: description };
   });
-  const isWhole = kind === 'Purge Ticket' || kind === 'Merge Ticket';
   context.records.job_statuses.update(id, {
     status: 'completed',
-    progress: items.length,
+    progress: isWhole(kind) ? null : items.length,
     message: `Completed at ${iso(context.now).replace('T', ' ').replace('Z', ' +0000')}`,
-    results: isWhole ? { success: results.every(({ success }) => success) } : results,
+    results: isWhole(kind) ? { success: results.every(({ success }) => success) } : results,
   });
 }
 

@@ -27,7 +27,21 @@ const properties: ConnectorProperties<Api> = {
     },
   ],
 
+  // Fields that an update leaves as they are, or that the rules work out.
+  normalised: {
+    users: ['email', 'tags', 'organization_id'],
+    user_identities: ['primary', 'type'],
+    tickets: ['description', 'status', 'tags', 'submitter_id', 'problem_id', 'due_at'],
+    requests: ['subject', 'priority', 'type', 'solved'],
+    articles: ['title', 'body', 'draft'],
+    group_memberships: ['default'],
+    organization_memberships: ['default'],
+  },
+
   examples: {
+    CreateTicketOrVoicemailTicket: [{ body: { ticket: { comment: { body: 'Please call back.' } } } }],
+    CreateRequest: [{ body: { request: { subject: 'Teapot', comment: { body: 'It leaks.' } } } }],
+    UploadFiles: [{ query: { filename: 'receipt.txt' } }],
     CreateTicket: [{ body: { ticket: { subject: 'Broken teapot', comment: { body: 'It leaks.' } } } }],
     TicketImport: [{ body: { ticket: { subject: 'Old teapot', description: 'It leaked.' } } }],
     CreateUser: [{ body: { user: { name: 'Customer' } } }, { body: { user: { name: 'Agent', role: 'agent' } } }],

@@ -133,6 +133,7 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'json',
     behaviour: { kind: 'create', resource: 'automations', input: ['automation'], output: ['automation'] },
+    verified: true,
   },
   ShowAutomation: {
     method: 'GET',
@@ -874,6 +875,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     behaviour: { kind: 'create', resource: 'groups', input: ['group'], output: ['group'] },
+    verified: true,
   },
   ShowGroupById: {
     method: 'GET',
@@ -1007,6 +1009,7 @@ export const operations: Record<string, Operation> = {
       paging: { nextUrl: ['next_page'], total: ['count'] },
       filters: { active: { field: 'active' } },
     },
+    verified: true,
   },
   CreateMacro: {
     method: 'POST',
@@ -1015,6 +1018,7 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'json',
     behaviour: { kind: 'create', resource: 'macros', input: ['macro'], output: ['macro'] },
+    verified: true,
   },
   ShowMacro: {
     method: 'GET',
@@ -1123,6 +1127,7 @@ export const operations: Record<string, Operation> = {
       input: ['organization_field'],
       output: ['organization_field'],
     },
+    verified: true,
   },
   ShowOrganizationField: {
     method: 'GET',
@@ -1262,6 +1267,7 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'json',
     behaviour: { kind: 'create', resource: 'organizations', input: ['organization'], output: ['organization'] },
+    verified: true,
   },
   ShowOrganization: {
     method: 'GET',
@@ -1297,6 +1303,7 @@ export const operations: Record<string, Operation> = {
     path: '/api/v2/organizations/create_many',
     risk: 'write',
     bodyType: 'json',
+    verified: true,
   },
   CreateOrUpdateOrganization: {
     method: 'POST',
@@ -1371,6 +1378,7 @@ export const operations: Record<string, Operation> = {
       input: ['recipient_address'],
       output: ['recipient_address'],
     },
+    verified: true,
   },
   ShowSupportAddress: {
     method: 'GET',
@@ -1401,6 +1409,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     status: 204,
     behaviour: { kind: 'delete', resource: 'recipient_addresses', id: 'support_address_id' },
+    verified: true,
   },
   VerifySupportAddressForwarding: {
     method: 'PUT',
@@ -2048,6 +2057,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     status: 204,
     behaviour: { kind: 'delete', resource: 'tickets', id: 'ticket_id' },
+    verified: true,
   },
   ListAuditsForTicket: {
     method: 'GET',
@@ -2136,15 +2146,13 @@ export const operations: Record<string, Operation> = {
   MarkTicketAsSpamAndSuspendRequester: {
     method: 'PUT',
     path: '/api/v2/tickets/{ticket_id}/mark_as_spam',
-    risk: 'write',
-    behaviour: { kind: 'touch', resource: 'tickets', id: 'ticket_id', input: ['ticket'] },
+    risk: 'destructive',
   },
   MergeTicketsIntoTargetTicket: {
     method: 'POST',
     path: '/api/v2/tickets/{ticket_id}/merge',
     risk: 'destructive',
     bodyType: 'json',
-    behaviour: { kind: 'touch', resource: 'tickets', id: 'ticket_id' },
   },
   TicketRelatedInformation: { method: 'GET', path: '/api/v2/tickets/{ticket_id}/related', risk: 'read' },
   CreateTicketSatisfactionRating: {
@@ -2183,7 +2191,13 @@ export const operations: Record<string, Operation> = {
     behaviour: { kind: 'touch', resource: 'tickets', id: 'ticket_id' },
   },
   CountTickets: { method: 'GET', path: '/api/v2/tickets/count', risk: 'read' },
-  TicketsCreateMany: { method: 'POST', path: '/api/v2/tickets/create_many', risk: 'write', bodyType: 'json' },
+  TicketsCreateMany: {
+    method: 'POST',
+    path: '/api/v2/tickets/create_many',
+    risk: 'write',
+    bodyType: 'json',
+    verified: true,
+  },
   BulkDeleteTickets: { method: 'DELETE', path: '/api/v2/tickets/destroy_many', risk: 'destructive' },
   MarkManyTicketsAsSpam: { method: 'PUT', path: '/api/v2/tickets/mark_many_as_spam', risk: 'write' },
   TicketsShowMany: { method: 'GET', path: '/api/v2/tickets/show_many', risk: 'read' },
@@ -2267,6 +2281,7 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'json',
     behaviour: { kind: 'create', resource: 'triggers', input: ['trigger'], output: ['trigger'] },
+    verified: true,
   },
   GetTrigger: {
     method: 'GET',
@@ -2325,6 +2340,7 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'binary',
     behaviour: { kind: 'create', resource: 'uploads', input: ['upload'], output: ['upload'] },
+    verified: true,
   },
   DeleteUpload: {
     method: 'DELETE',
@@ -2461,7 +2477,7 @@ export const operations: Record<string, Operation> = {
     method: 'DELETE',
     path: '/api/v2/users/{user_id}',
     risk: 'destructive',
-    behaviour: { kind: 'delete', resource: 'users', id: 'user_id', output: ['user'] },
+    behaviour: { kind: 'action', resource: 'users', id: 'user_id', output: ['user'], set: { active: false } },
   },
   ShowUserComplianceDeletionStatuses: {
     method: 'GET',
@@ -2483,15 +2499,6 @@ export const operations: Record<string, Operation> = {
     method: 'PUT',
     path: '/api/v2/users/{user_id}/group_memberships/{group_membership_id}/make_default',
     risk: 'write',
-    behaviour: {
-      kind: 'action',
-      resource: 'group_memberships',
-      id: 'group_membership_id',
-      parents: [{ param: 'user_id', resource: 'users', field: 'user_id' }],
-      input: ['group_membership'],
-      output: ['group_memberships'],
-      set: { default: true },
-    },
   },
   ListUserIdentities: {
     method: 'GET',
@@ -2560,15 +2567,6 @@ export const operations: Record<string, Operation> = {
     method: 'PUT',
     path: '/api/v2/users/{user_id}/identities/{user_identity_id}/make_primary',
     risk: 'write',
-    behaviour: {
-      kind: 'action',
-      resource: 'user_identities',
-      id: 'user_identity_id',
-      parents: [{ param: 'user_id', resource: 'users', field: 'user_id' }],
-      input: ['identity'],
-      output: ['identities'],
-      set: { primary: true },
-    },
   },
   RequestUserVerfication: {
     method: 'PUT',
@@ -2687,7 +2685,13 @@ export const operations: Record<string, Operation> = {
   },
   AutocompleteUsers: { method: 'GET', path: '/api/v2/users/autocomplete', risk: 'read' },
   CountUsers: { method: 'GET', path: '/api/v2/users/count', risk: 'read' },
-  CreateManyUsers: { method: 'POST', path: '/api/v2/users/create_many', risk: 'write', bodyType: 'json' },
+  CreateManyUsers: {
+    method: 'POST',
+    path: '/api/v2/users/create_many',
+    risk: 'write',
+    bodyType: 'json',
+    verified: true,
+  },
   CreateOrUpdateUser: { method: 'POST', path: '/api/v2/users/create_or_update', risk: 'write', bodyType: 'json' },
   CreateOrUpdateManyUsers: {
     method: 'POST',
@@ -2724,6 +2728,7 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'json',
     behaviour: { kind: 'create', resource: 'views', input: ['view'], output: ['view'] },
+    verified: true,
   },
   ShowView: {
     method: 'GET',
@@ -2819,6 +2824,7 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'json',
     behaviour: { kind: 'create', resource: 'categories', input: ['category'], output: ['category'] },
+    verified: true,
   },
   ShowCategory: {
     method: 'GET',
@@ -2944,12 +2950,7 @@ export const operations: Record<string, Operation> = {
   },
   SearchArticles: { method: 'GET', path: '/api/v2/help_center/articles/search', risk: 'read' },
   ListArticlesByLocale: { method: 'GET', path: '/api/v2/help_center/{locale}/articles', risk: 'read' },
-  ShowArticleByLocale: {
-    method: 'GET',
-    path: '/api/v2/help_center/{locale}/articles/{article_id}',
-    risk: 'read',
-    behaviour: { kind: 'read', resource: 'articles', id: 'article_id', output: ['article'] },
-  },
+  ShowArticleByLocale: { method: 'GET', path: '/api/v2/help_center/{locale}/articles/{article_id}', risk: 'read' },
   UpdateArticleTranslation: {
     method: 'PUT',
     path: '/api/v2/help_center/articles/{article_id}/translations/{locale}',
@@ -3003,6 +3004,7 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'json',
     behaviour: { kind: 'create', resource: 'content_tags', input: ['content_tag'], output: ['content_tag'] },
+    verified: true,
   },
   ShowContentTag: {
     method: 'GET',
@@ -3083,12 +3085,14 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'json',
     behaviour: { kind: 'create', resource: 'webhooks', input: ['webhook'], output: ['webhook'] },
+    verified: true,
   },
   ShowWebhook: {
     method: 'GET',
     path: '/api/v2/webhooks/{webhook_id}',
     risk: 'read',
     behaviour: { kind: 'read', resource: 'webhooks', id: 'webhook_id', output: ['webhook'] },
+    verified: true,
   },
   UpdateWebhook: {
     method: 'PUT',
@@ -3104,6 +3108,7 @@ export const operations: Record<string, Operation> = {
     risk: 'destructive',
     status: 204,
     behaviour: { kind: 'delete', resource: 'webhooks', id: 'webhook_id' },
+    verified: true,
   },
   PatchWebhook: {
     method: 'PATCH',
@@ -3175,5 +3180,35 @@ export const operations: Record<string, Operation> = {
       parents: [{ param: 'user_id', resource: 'users', field: 'user_id' }],
       output: ['organization_memberships'],
     },
+  },
+  ListOpenRequests: { method: 'GET', path: '/api/v2/requests/open', risk: 'read' },
+  ListSolvedRequests: { method: 'GET', path: '/api/v2/requests/solved', risk: 'read' },
+  ListCcdRequests: { method: 'GET', path: '/api/v2/requests/ccd', risk: 'read' },
+  ListMembershipsByOrganization: {
+    method: 'GET',
+    path: '/api/v2/organizations/{organization_id}/organization_memberships',
+    risk: 'read',
+    behaviour: {
+      kind: 'list',
+      resource: 'organization_memberships',
+      parents: [{ param: 'organization_id', resource: 'organizations', field: 'organization_id' }],
+      output: ['organization_memberships'],
+    },
+  },
+  ListUserTags: { method: 'GET', path: '/api/v2/users/{user_id}/tags', risk: 'read' },
+  SetUserTags: { method: 'POST', path: '/api/v2/users/{user_id}/tags', risk: 'write', status: 201, bodyType: 'json' },
+  AddUserTags: { method: 'PUT', path: '/api/v2/users/{user_id}/tags', risk: 'write', bodyType: 'json' },
+  RemoveUserTags: { method: 'DELETE', path: '/api/v2/users/{user_id}/tags', risk: 'destructive', bodyType: 'json' },
+  ListArticlesByCategory: {
+    method: 'GET',
+    path: '/api/v2/help_center/categories/{category_id}/articles',
+    risk: 'read',
+  },
+  ListSectionsByLocale: { method: 'GET', path: '/api/v2/help_center/{locale}/sections', risk: 'read' },
+  ListCategoriesByLocale: { method: 'GET', path: '/api/v2/help_center/{locale}/categories', risk: 'read' },
+  ListSectionArticlesByLocale: {
+    method: 'GET',
+    path: '/api/v2/help_center/{locale}/sections/{section_id}/articles',
+    risk: 'read',
   },
 };

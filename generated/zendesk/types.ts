@@ -329,7 +329,7 @@ export type Operations = {
   CreateTicketOrVoicemailTicket: {
     path: NoParameters;
     query: NoParameters;
-    body: TicketCreateVoicemailTicketRequest;
+    body: CreateTicketOrVoicemailTicketBody;
     response: TicketResponse;
   };
   RedactChatCommentAttachment: {
@@ -1804,7 +1804,7 @@ export type Operations = {
     path: { ticket_id: number };
     query: NoParameters;
     body: UpdateTicketBody;
-    response: TicketUpdateResponse;
+    response: UpdateTicketResponse;
   };
   DeleteTicket: { path: { ticket_id: number }; query: NoParameters; body: Record<string, unknown>; response: unknown };
   ListAuditsForTicket: {
@@ -2086,7 +2086,7 @@ export type Operations = {
   };
   UploadFiles: {
     path: NoParameters;
-    query: NoParameters;
+    query: UploadFilesQuery;
     body: Record<string, unknown>;
     response: AttachmentUploadResponse;
   };
@@ -2753,6 +2753,68 @@ export type Operations = {
     body: Record<string, unknown>;
     response: ListUserOrganizationMembershipsResponse;
   };
+  ListOpenRequests: {
+    path: NoParameters;
+    query: NoParameters;
+    body: Record<string, unknown>;
+    response: ListOpenRequestsResponse;
+  };
+  ListSolvedRequests: {
+    path: NoParameters;
+    query: NoParameters;
+    body: Record<string, unknown>;
+    response: ListSolvedRequestsResponse;
+  };
+  ListCcdRequests: {
+    path: NoParameters;
+    query: NoParameters;
+    body: Record<string, unknown>;
+    response: ListCcdRequestsResponse;
+  };
+  ListMembershipsByOrganization: {
+    path: { organization_id: number };
+    query: NoParameters;
+    body: Record<string, unknown>;
+    response: ListMembershipsByOrganizationResponse;
+  };
+  ListUserTags: {
+    path: { user_id: number };
+    query: NoParameters;
+    body: Record<string, unknown>;
+    response: ListUserTagsResponse;
+  };
+  SetUserTags: { path: { user_id: number }; query: NoParameters; body: SetUserTagsBody; response: SetUserTagsResponse };
+  AddUserTags: { path: { user_id: number }; query: NoParameters; body: AddUserTagsBody; response: AddUserTagsResponse };
+  RemoveUserTags: {
+    path: { user_id: number };
+    query: NoParameters;
+    body: RemoveUserTagsBody;
+    response: RemoveUserTagsResponse;
+  };
+  ListArticlesByCategory: {
+    path: { category_id: number };
+    query: NoParameters;
+    body: Record<string, unknown>;
+    response: ListArticlesByCategoryResponse;
+  };
+  ListSectionsByLocale: {
+    path: { locale: string };
+    query: NoParameters;
+    body: Record<string, unknown>;
+    response: ListSectionsByLocaleResponse;
+  };
+  ListCategoriesByLocale: {
+    path: { locale: string };
+    query: NoParameters;
+    body: Record<string, unknown>;
+    response: ListCategoriesByLocaleResponse;
+  };
+  ListSectionArticlesByLocale: {
+    path: { locale: string; section_id: number };
+    query: NoParameters;
+    body: Record<string, unknown>;
+    response: ListSectionArticlesByLocaleResponse;
+  };
 };
 
 export type NoParameters = Record<never, never>;
@@ -3034,6 +3096,7 @@ export type Article = {
   body: string;
   locale: string;
   source_locale: string;
+  html_url: string;
   draft: boolean;
   promoted: boolean;
   outdated: boolean;
@@ -3141,16 +3204,6 @@ export type AuditLogResponse = { audit_log?: AuditLogObject };
 
 export type AuditLogsResponse = { audit_logs?: AuditLogObject[] };
 
-export type AuditObject = {
-  author_id?: number;
-  created_at?: string;
-  events?: { body?: string; field_name?: string; id?: number; type?: string; value?: string | number }[];
-  id?: number;
-  metadata?: Record<string, unknown>;
-  ticket_id?: number;
-  via?: ViaObject;
-};
-
 export type AuthorObject = { email?: string; id?: number; name?: string };
 
 export type AutomationObject = {
@@ -3257,6 +3310,7 @@ export type Category = {
   description: string;
   locale: string;
   source_locale: string;
+  html_url: string;
   outdated: boolean;
   url?: string;
   created_at: string;
@@ -4121,6 +4175,7 @@ export type Section = {
   description: string;
   locale: string;
   source_locale: string;
+  html_url: string;
   outdated: boolean;
   url?: string;
   created_at: string;
@@ -4370,7 +4425,7 @@ export type TicketCommentObject = {
   created_at?: string;
   html_body: string;
   id: number;
-  metadata?: Record<string, unknown>;
+  metadata: Record<string, unknown>;
   plain_body: string;
   public: boolean;
   type: string;
@@ -4383,29 +4438,6 @@ export type TicketCommentResponse = { comment?: TicketCommentObject };
 export type TicketCommentsCountResponse = { count?: { refreshed_at?: string; value?: number } };
 
 export type TicketCommentsResponse = { comments?: TicketCommentObject[] };
-
-export type TicketCreateVoicemailTicketInput = {
-  comment?: TicketCommentObject;
-  priority?: 'urgent' | 'high' | 'normal' | 'low';
-  via_id?: 44 | 45 | 46;
-  voice_comment?: TicketCreateVoicemailTicketVoiceCommentInput;
-};
-
-export type TicketCreateVoicemailTicketRequest = {
-  display_to_agent?: number;
-  ticket?: TicketCreateVoicemailTicketInput;
-};
-
-export type TicketCreateVoicemailTicketVoiceCommentInput = {
-  answered_by_id?: number;
-  call_duration?: number;
-  from?: string;
-  location?: string;
-  recording_url?: string;
-  started_at?: string;
-  to?: string;
-  transcription_text?: string;
-};
 
 export type TicketFieldCountResponse = { count?: { refreshed_at?: string; value?: number } };
 
@@ -4647,8 +4679,6 @@ export type TicketSkipObject = {
 };
 
 export type TicketSkipsResponse = { skips?: TicketSkipObject[] };
-
-export type TicketUpdateResponse = { audit?: AuditObject; ticket?: TicketObject };
 
 export type TicketsResponse = { tickets?: TicketObject[] };
 
@@ -4915,7 +4945,7 @@ export type UserFieldsResponse = {
 export type UserForAdmin = {
   active: boolean;
   alias?: string | null;
-  chat_only?: boolean;
+  chat_only: boolean;
   created_at: string;
   custom_role_id?: number | null;
   default_group_id?: number | null;
@@ -5237,6 +5267,8 @@ export type OpenTicketInAgentBrowserResponse = string;
 
 export type OpenUsersProfileInAgentBrowserResponse = string;
 
+export type CreateTicketOrVoicemailTicketBody = { ticket: TicketChange };
+
 export type ListCustomObjectFieldsQuery = { include_standard_fields?: boolean };
 
 export type ReorderCustomObjectFieldsResponse = string;
@@ -5409,7 +5441,7 @@ export type CreateOrUpdateOrganizationBody = { organization: OrganizationChange 
 
 export type DeleteManyOrganizationsQuery = { ids?: string; external_ids?: string };
 
-export type SearchOrganizationsQuery = { external_id?: number; name?: string };
+export type SearchOrganizationsQuery = { external_id?: string; name?: string };
 
 export type ShowManyOrganizationsQuery = { ids?: string; external_ids?: string };
 
@@ -5494,6 +5526,8 @@ export type CreateTicketResponse = { ticket?: TicketObject; audit?: TicketAuditO
 
 export type UpdateTicketBody = { ticket: TicketChange };
 
+export type UpdateTicketResponse = { ticket?: TicketObject; audit?: TicketAuditObject };
+
 export type MakeTicketCommentPrivateFromAuditsResponse = string;
 
 export type ListTicketCollaboratorsResponse = { users?: UserObject[] };
@@ -5512,7 +5546,7 @@ export type ListTicketIncidentsResponse = { tickets?: TicketObject[] };
 
 export type ShowTicketAfterChangesResponse = { result?: Record<string, unknown> };
 
-export type MarkTicketAsSpamAndSuspendRequesterResponse = string;
+export type MarkTicketAsSpamAndSuspendRequesterResponse = Record<string, unknown>;
 
 export type SetTagsTicketBody = { tags?: string[] | string };
 
@@ -5585,6 +5619,8 @@ export type SearchTriggersQuery = {
   sort_order?: string;
   include?: string;
 };
+
+export type UploadFilesQuery = { filename?: string; token?: string };
 
 export type ReorderUserFieldResponse = string;
 
@@ -5834,3 +5870,33 @@ export type ListUserGroupsResponse = { groups?: GroupObject[] };
 export type ListUserOrganizationsResponse = { organizations?: OrganizationObject[] };
 
 export type ListUserOrganizationMembershipsResponse = { organization_memberships?: OrganizationMembershipObject[] };
+
+export type ListOpenRequestsResponse = { requests?: RequestObject[] };
+
+export type ListSolvedRequestsResponse = { requests?: RequestObject[] };
+
+export type ListCcdRequestsResponse = { requests?: RequestObject[] };
+
+export type ListMembershipsByOrganizationResponse = { organization_memberships?: OrganizationMembershipObject[] };
+
+export type ListUserTagsResponse = { tags?: string[] };
+
+export type SetUserTagsBody = { tags?: string[] | string };
+
+export type SetUserTagsResponse = { tags?: string[] };
+
+export type AddUserTagsBody = { tags?: string[] | string };
+
+export type AddUserTagsResponse = { tags?: string[] };
+
+export type RemoveUserTagsBody = { tags?: string[] | string };
+
+export type RemoveUserTagsResponse = { tags?: string[] };
+
+export type ListArticlesByCategoryResponse = { articles?: Article[] };
+
+export type ListSectionsByLocaleResponse = { sections?: Section[] };
+
+export type ListCategoriesByLocaleResponse = { categories?: Category[] };
+
+export type ListSectionArticlesByLocaleResponse = { articles?: Article[] };

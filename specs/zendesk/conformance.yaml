@@ -6,5 +6,5 @@ replay:
   known:
     - cause: "job_status.status"
       reason: How far a job has come at each poll depends on the load of Zendesk's queue.
-    - cause: "(tickets|users|groups|organizations|webhooks|recipient_addresses).length"
+    - cause: "(automations|tickets|users|groups|organizations|webhooks|recipient_addresses).length"
       reason: The recorded account held records that the cassette did not create.

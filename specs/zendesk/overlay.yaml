@@ -358,7 +358,7 @@ actions:
         properties: { algorithm: { type: string }, secret: { type: string } }
       Category:
         type: object
-        required: [id, position, name, description, locale, source_locale, outdated, created_at, updated_at]
+        required: [id, position, name, description, locale, source_locale, html_url, outdated, created_at, updated_at]
         properties:
           id: { type: integer }
           position: { type: integer }
@@ -366,6 +366,7 @@ actions:
           description: { type: string }
           locale: { type: string }
           source_locale: { type: string }
+          html_url: { type: string }
           outdated: { type: boolean }
           url: { type: string }
           created_at: { type: string }
@@ -373,7 +374,7 @@ actions:
       Section:
         type: object
         required:
-          [id, position, category_id, parent_section_id, name, description, locale, source_locale, outdated,
+          [id, position, category_id, parent_section_id, name, description, locale, source_locale, html_url, outdated,
            created_at, updated_at]
         properties:
           id: { type: integer }
@@ -384,6 +385,7 @@ actions:
           description: { type: string }
           locale: { type: string }
           source_locale: { type: string }
+          html_url: { type: string }
           outdated: { type: boolean }
           url: { type: string }
           created_at: { type: string }
@@ -392,7 +394,7 @@ actions:
         type: object
         required:
           [id, position, section_id, author_id, vote_sum, vote_count, user_segment_id, permission_group_id, title,
-           name, body, locale, source_locale, draft, promoted, outdated, comments_disabled, label_names,
+           name, body, locale, source_locale, html_url, draft, promoted, outdated, comments_disabled, label_names,
            content_tag_ids, created_at, updated_at]
         properties:
           id: { type: integer }
@@ -408,6 +410,7 @@ actions:
           body: { type: string }
           locale: { type: string }
           source_locale: { type: string }
+          html_url: { type: string }
           draft: { type: boolean }
           promoted: { type: boolean }
           outdated: { type: boolean }
@@ -478,6 +481,17 @@ actions:
   - target: $.paths['/api/v2/tickets/{ticket_id}'].put.requestBody
     remove: true
   - target: $.paths['/api/v2/tickets/{ticket_id}'].put
+    update:
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [ticket]
+              properties: { ticket: { $ref: "#/components/schemas/TicketChange" } }
+  - target: $.paths['/api/v2/channels/voice/tickets'].post.requestBody
+    remove: true
+  - target: $.paths['/api/v2/channels/voice/tickets'].post
     update:
       requestBody:
         content:
@@ -828,6 +842,11 @@ actions:
       requestBody:
         content:
           application/json: { schema: { type: object, required: [text], properties: { text: { type: string } } } }
+  - target: $.paths['/api/v2/uploads'].post
+    update:
+      parameters:
+        - { name: filename, in: query, schema: { type: string } }
+        - { name: token, in: query, schema: { type: string } }
 
   # Answers.
   - target: $.paths['/api/v2/macros'].post.responses
@@ -854,6 +873,19 @@ actions:
     update:
       responses:
         "201":
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  ticket: { $ref: "#/components/schemas/TicketObject" }
+                  audit: { $ref: "#/components/schemas/TicketAuditObject" }
+  - target: $.paths['/api/v2/tickets/{ticket_id}'].put.responses
+    remove: true
+  - target: $.paths['/api/v2/tickets/{ticket_id}'].put
+    update:
+      responses:
+        "200":
           content:
             application/json:
               schema:
@@ -1103,12 +1135,18 @@ actions:
     remove: true
   - target: $.paths['/api/v2/tickets/{ticket_id}/comments/{ticket_comment_id}/make_private'].put
     update: { responses: { "200": { content: { application/json: { schema: { type: object, properties: {} } } } } } }
+  - target: $.paths['/api/v2/tickets/{ticket_id}/mark_as_spam'].put.responses
+    remove: true
+  - target: $.paths['/api/v2/tickets/{ticket_id}/mark_as_spam'].put
+    update: { responses: { "200": { content: { application/json: { schema: { type: object, properties: {} } } } } } }
 
-  # The last page has no link, and an export that has a cursor needs no start time.
+  # The last page has no link, an export that has a cursor needs no start time, and an external id is text.
   - target: $.components.schemas..properties['next_page','previous_page']
     update: { nullable: true }
   - target: $.components.parameters[?@.name=='start_time']
     update: { required: false }
+  - target: $.components.parameters.OrganizationExternalId.schema
+    update: { type: string }
 
   # Routes that the spec leaves out.
   - target: $.paths
@@ -1686,3 +1724,144 @@ actions:
                       organization_memberships:
                         type: array
                         items: { $ref: "#/components/schemas/OrganizationMembershipObject" }
+      /api/v2/requests/open:
+        get:
+          operationId: ListOpenRequests
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema:
+                    type: object
+                    properties: { requests: { type: array, items: { $ref: "#/components/schemas/RequestObject" } } }
+      /api/v2/requests/solved:
+        get:
+          operationId: ListSolvedRequests
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema:
+                    type: object
+                    properties: { requests: { type: array, items: { $ref: "#/components/schemas/RequestObject" } } }
+      /api/v2/requests/ccd:
+        get:
+          operationId: ListCcdRequests
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema:
+                    type: object
+                    properties: { requests: { type: array, items: { $ref: "#/components/schemas/RequestObject" } } }
+      /api/v2/organizations/{organization_id}/organization_memberships:
+        get:
+          operationId: ListMembershipsByOrganization
+          parameters: [{ name: organization_id, in: path, required: true, schema: { type: integer } }]
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema:
+                    type: object
+                    properties:
+                      organization_memberships:
+                        type: array
+                        items: { $ref: "#/components/schemas/OrganizationMembershipObject" }
+      /api/v2/users/{user_id}/tags:
+        get:
+          operationId: ListUserTags
+          parameters: [{ name: user_id, in: path, required: true, schema: { type: integer } }]
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema: { type: object, properties: { tags: { type: array, items: { type: string } } } }
+        post:
+          operationId: SetUserTags
+          parameters: [{ name: user_id, in: path, required: true, schema: { type: integer } }]
+          requestBody:
+            content:
+              application/json:
+                schema:
+                  type: object
+                  properties: { tags: { anyOf: [{ type: array, items: { type: string } }, { type: string }] } }
+          responses:
+            "201":
+              content:
+                application/json:
+                  schema: { type: object, properties: { tags: { type: array, items: { type: string } } } }
+        put:
+          operationId: AddUserTags
+          parameters: [{ name: user_id, in: path, required: true, schema: { type: integer } }]
+          requestBody:
+            content:
+              application/json:
+                schema:
+                  type: object
+                  properties: { tags: { anyOf: [{ type: array, items: { type: string } }, { type: string }] } }
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema: { type: object, properties: { tags: { type: array, items: { type: string } } } }
+        delete:
+          operationId: RemoveUserTags
+          parameters: [{ name: user_id, in: path, required: true, schema: { type: integer } }]
+          requestBody:
+            content:
+              application/json:
+                schema:
+                  type: object
+                  properties: { tags: { anyOf: [{ type: array, items: { type: string } }, { type: string }] } }
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema: { type: object, properties: { tags: { type: array, items: { type: string } } } }
+      /api/v2/help_center/categories/{category_id}/articles:
+        get:
+          operationId: ListArticlesByCategory
+          parameters: [{ name: category_id, in: path, required: true, schema: { type: integer } }]
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema:
+                    type: object
+                    properties: { articles: { type: array, items: { $ref: "#/components/schemas/Article" } } }
+      /api/v2/help_center/{locale}/sections:
+        get:
+          operationId: ListSectionsByLocale
+          parameters: [{ name: locale, in: path, required: true, schema: { type: string } }]
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema:
+                    type: object
+                    properties: { sections: { type: array, items: { $ref: "#/components/schemas/Section" } } }
+      /api/v2/help_center/{locale}/categories:
+        get:
+          operationId: ListCategoriesByLocale
+          parameters: [{ name: locale, in: path, required: true, schema: { type: string } }]
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema:
+                    type: object
+                    properties: { categories: { type: array, items: { $ref: "#/components/schemas/Category" } } }
+      /api/v2/help_center/{locale}/sections/{section_id}/articles:
+        get:
+          operationId: ListSectionArticlesByLocale
+          parameters:
+            - { name: locale, in: path, required: true, schema: { type: string } }
+            - { name: section_id, in: path, required: true, schema: { type: integer } }
+          responses:
+            "200":
+              content:
+                application/json:
+                  schema:
+                    type: object
+                    properties: { articles: { type: array, items: { $ref: "#/components/schemas/Article" } } }

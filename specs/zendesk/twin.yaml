@@ -50,11 +50,24 @@ machines:
       solve: { from: [new, open, pending, hold], to: [solved], internal: true }
       close: { from: [new, open, pending, hold, solved], to: [closed], internal: true }
 
+operations:
+  DeleteUser: { kind: action, set: { active: false }, risk: destructive }
+  # The rules of these are all by hand. What inference takes them for is wrong.
+  GroupMembershipSetDefault: { kind: stub }
+  MakeUserIdentityPrimary: { kind: stub }
+  SetUserTags: { kind: stub }
+  AddUserTags: { kind: stub }
+  RemoveUserTags: { kind: stub }
+  ListSectionArticlesByLocale: { kind: stub }
+  ShowArticleByLocale: { kind: stub }
+  MarkTicketAsSpamAndSuspendRequester: { kind: stub, risk: destructive }
+  MergeTicketsIntoTargetTicket: { kind: stub, risk: destructive }
+
 resources:
   tickets:
     indexes: [requester_id, problem_id]
     defaults: { allow_channelback: false, allow_attachments: true, from_messaging_channel: false }
-  ticket_comments: { indexes: [ticket_id], defaults: { type: Comment } }
+  ticket_comments: { indexes: [ticket_id], defaults: { type: Comment, metadata: { system: {}, custom: {} } } }
   ticket_audits: { indexes: [ticket_id] }
   users:
     indexes: [email]
@@ -69,6 +82,7 @@ resources:
       only_private_comments: false
       restricted_agent: true
       report_csv: false
+      chat_only: false
       two_factor_auth_enabled: false
       ticket_restriction: requested
       time_zone: UTC
@@ -109,7 +123,10 @@ resources:
     id: { format: token, prefix: "01", length: 24 }
   content_tags:
     id: { format: token, prefix: "01", length: 24 }
-  categories: { defaults: { locale: en-us, source_locale: en-us } }
-  sections: { defaults: { locale: en-us, source_locale: en-us } }
-  articles: { defaults: { locale: en-us, source_locale: en-us } }
+  categories:
+    defaults: { locale: en-us, source_locale: en-us, html_url: "https://example.zendesk.com/hc/en-us/categories/{{id}}" }
+  sections:
+    defaults: { locale: en-us, source_locale: en-us, html_url: "https://example.zendesk.com/hc/en-us/sections/{{id}}" }
+  articles:
+    defaults: { locale: en-us, source_locale: en-us, html_url: "https://example.zendesk.com/hc/en-us/articles/{{id}}" }
   topics: { defaults: { manageable_by: staff } }

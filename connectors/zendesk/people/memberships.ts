@@ -94,6 +94,7 @@ export const memberships: Handlers = {
     return call.next();
   },
   ListAssignableGroups: (call) => ({ groups: all(call, 'groups') }),
+  ListAssignableGroupMemberships: (call) => ({ group_memberships: all(call, 'group_memberships') }),
   CountGroups: (call) => counted(call, all(call, 'groups')),
   ListGroupUsers: (call) => ({
     users: findEach(
@@ -136,6 +137,10 @@ export const memberships: Handlers = {
   ListUserOrganizationMemberships: (call) => ({
     organization_memberships: organizationMemberships(call, call.path.user_id),
   }),
+  ListMembershipsByOrganization: (call) => {
+    const { id } = need(call, 'organizations', call.path.organization_id);
+    return { organization_memberships: call.records.organization_memberships.list({ organization_id: id }) };
+  },
   ListUserOrganizations: (call) => {
     const ids = organizationMemberships(call, call.path.user_id).map(({ organization_id }) => organization_id);
     return {

@@ -1,4 +1,4 @@
-import type { Context, Handlers, UserChange, UserObject } from '../../../generated/zendesk/index.js';
+import type { Call, Context, Handlers, UserChange, UserObject } from '../../../generated/zendesk/index.js';
 import { matcher } from '../search.js';
 import { ADMIN_ID, actorOf, all, findEach, isStaff, need, STAFF, userByEmail, writable } from '../shared/account.js';
 import { finished } from '../shared/answers.js';
@@ -61,6 +61,7 @@ export function updateUser(context: Context, userId: unknown, input: UserChange,
   }
   const group = input.default_group_id ?? (role !== 'end-user' && !isStaff(before) ? defaultGroup(context) : undefined);
   if (group && role !== 'end-user') joinGroup(context, { user_id: id, group_id: group, default: true }, true);
+  else if (group) throw invalid(context, 'default_group', 'is only for agents');
   setOrganization(context, id, input);
   return users.require(id);
 }
@@ -88,9 +89,11 @@ function setOrganization(context: Context, user_id: number, input: UserChange): 
   else users.update(user_id, { organization_id: null });
 }
 
+export const knownUser = (context: Context, input: UserChange): UserObject | undefined =>
+  byExternalId(context, input.external_id) ?? (input.email ? userByEmail(context, input.email) : undefined);
+
 export function upsertUser(context: Context, input: UserChange, actor: UserObject) {
-  const known =
-    byExternalId(context, input.external_id) ?? (input.email ? userByEmail(context, input.email) : undefined);
+  const known = knownUser(context, input);
   return {
     created: !known,
     user: known ? updateUser(context, known.id, input, actor) : createUser(context, input, actor),
@@ -111,7 +114,17 @@ export function deleteUser(context: Context, userId: unknown, actor: UserObject)
   return users.update(user.id, { active: false });
 }
 
+function retag(call: Call<'SetUserTags'>, edit: (tags: string[], sent: string[]) => string[]) {
+  const { id, tags } = need(call, 'users', call.path.user_id);
+  const sent = tagsOf(call.body.tags ?? paramsOf(call).get('tags'));
+  return { tags: updateUser(call, id, { tags: edit(tags, sent) }, actorOf(call)).tags };
+}
+
 export const users: Handlers = {
+  ListUserTags: (call) => ({ tags: need(call, 'users', call.path.user_id).tags }),
+  SetUserTags: (call) => retag(call, (_, sent) => sent),
+  AddUserTags: (call) => retag(call, (tags, sent) => [...tags, ...sent]),
+  RemoveUserTags: (call) => retag(call, (tags, sent) => tags.filter((tag) => !sent.includes(tag))),
   CreateUser: (call) => ({ user: createUser(call, call.body.user, actorOf(call)) }),
   UpdateUser: (call) => ({ user: updateUser(call, call.path.user_id, call.body.user, actorOf(call)) }),
   DeleteUser: (call) => ({ user: deleteUser(call, call.path.user_id, actorOf(call)) }),

@@ -1,7 +1,7 @@
 // What any answer gets: each record's address, and the records that `include` asks for.
 import type { Fields } from 'twinsmith/runtime';
 import { definition, type Records } from '../../../generated/zendesk/index.js';
-import { findEach } from './account.js';
+import { actorOf, findEach, isStaff } from './account.js';
 import { entry, isFields, listParam, type Request } from './values.js';
 
 /** By the key that records stand under, the path of their collection. */
@@ -46,7 +46,8 @@ function sideloaded(call: Request, answer: Fields): Fields {
     const fields = entry<readonly string[] | undefined>(SIDELOADS, name);
     if (fields) {
       const ids = records.flatMap((record) => fields.flatMap((field) => record[field]));
-      loaded[name] = findEach(call, name as keyof Records, ids);
+      const found: Fields[] = findEach(call, name as keyof Records, ids);
+      loaded[name] = isStaff(actorOf(call)) ? found : found.map((record) => ({ id: record.id, name: record.name }));
     } else if (name === 'identities' && (answer.user ?? answer.users)) {
       loaded[name] = records.flatMap(({ id }) => call.records.user_identities.list({ user_id: Number(id) }));
     } else call.note(`The side-load ${name} had no effect.`);

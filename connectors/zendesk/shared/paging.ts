@@ -49,7 +49,7 @@ function byOffset(call: Request, key: string, items: readonly unknown[]): Fields
   };
 }
 
-/** A cursor is a gap in the list. It names the records on both sides, so that it outlives either. */
+/** A cursor names a record, and its neighbours too, so that it outlives the record. */
 function byCursor(call: Request, key: string, items: readonly unknown[]): Fields {
   const params = paramsOf(call);
   const asked = Number(params.get('page[size]') ?? MOST_PER_PAGE);
@@ -59,16 +59,18 @@ function byCursor(call: Request, key: string, items: readonly unknown[]): Fields
   }
   const size = Math.min(asked, MOST_PER_PAGE);
   const ids = items.map((item) => fieldOf(item, 'id'));
-  const cursorAt = (gap: number): string => encodeCursor([ids[gap - 1], ids[gap], gap]);
-  const gapOf = (cursor: string): number => {
-    const [left, right, gap] = decodeCursor(call, cursor);
-    if (ids.includes(left)) return ids.indexOf(left) + 1;
-    return ids.includes(right) ? ids.indexOf(right) : Math.max(0, Number(textOf(gap)) || 0);
+  const cursorAt = (index: number): string => encodeCursor([ids[index], ids[index - 1], ids[index + 1], index]);
+  /** The index of the cursor's record, plus `past`. Without that record, the index of the one that followed it. */
+  const indexOf = (cursor: string, past: number): number => {
+    const [id, left, right, index] = decodeCursor(call, cursor);
+    if (ids.includes(id)) return ids.indexOf(id) + past;
+    if (ids.includes(right)) return ids.indexOf(right);
+    return ids.includes(left) ? ids.indexOf(left) + 1 : Math.max(0, Number(textOf(index)) || 0);
   };
 
-  const start = before ? Math.max(0, gapOf(before) - size) : after ? gapOf(after) : 0;
-  const end = Math.min(before ? gapOf(before) : start + size, items.length);
-  const [first, last] = end > start ? [cursorAt(start), cursorAt(end)] : [null, null];
+  const start = before ? Math.max(0, indexOf(before, 0) - size) : after ? indexOf(after, 1) : 0;
+  const end = Math.min(before ? indexOf(before, 0) : start + size, items.length);
+  const [first, last] = end > start ? [cursorAt(start), cursorAt(end - 1)] : [null, null];
   return {
     [key]: items.slice(start, end),
     meta: { has_more: before ? start > 0 : end < items.length, after_cursor: last, before_cursor: first },

@@ -6,7 +6,7 @@ import type {
   TicketAuditObject,
   TicketCommentObject,
 } from '../../../generated/zendesk/index.js';
-import { find, isStaff, need } from '../shared/account.js';
+import { find, need } from '../shared/account.js';
 import { counted, given, invalid, missing, present } from '../shared/values.js';
 import { timeOf } from './change.js';
 
@@ -38,7 +38,7 @@ export function draftComment(context: Context, author: number, input: CommentInp
     author_id: user.id,
     body,
     html_body: input.html_body || htmlOf(body),
-    public: !isStaff(user) && input.public !== false ? true : (input.public ?? true) && !user.only_private_comments,
+    public: (input.public ?? true) && !user.only_private_comments,
     attachments: [input.uploads ?? []].flat().flatMap((token) => takeUpload(context, token)),
     ...given({ created_at: input.created_at ? timeOf(context, 'created_at', input.created_at) : undefined }),
   };

@@ -2,7 +2,7 @@
 import type { Handlers, RequestObject, TicketObject } from '../../../generated/zendesk/index.js';
 import { ticketMatcher } from '../search.js';
 import { actorOf, find, isStaff, need } from '../shared/account.js';
-import { given, invalid, missing, paramsOf, present, type Request } from '../shared/values.js';
+import { given, invalid, missing, noteUnused, paramsOf, present, type Request } from '../shared/values.js';
 import { commentsOf } from './comments.js';
 import { createTicket, updateTicket } from './save.js';
 
@@ -47,8 +47,24 @@ function listed(call: Request, tickets: readonly TicketObject[]) {
   return { requests: requests.filter(({ status = '' }) => statuses?.includes(status) ?? true) };
 }
 
+const own = (call: Request): TicketObject[] => call.records.tickets.list({ requester_id: actorOf(call).id });
+const isSolved = ({ status }: TicketObject): boolean => status === 'solved' || status === 'closed';
+
 export const requests: Handlers = {
-  ListRequests: (call) => listed(call, call.records.tickets.list({ requester_id: actorOf(call).id })),
+  ListOpenRequests: (call) =>
+    listed(
+      call,
+      own(call).filter((ticket) => !isSolved(ticket)),
+    ),
+  ListSolvedRequests: (call) => listed(call, own(call).filter(isSolved)),
+  ListCcdRequests: (call) => {
+    const { id } = actorOf(call);
+    return listed(
+      call,
+      call.records.tickets.list().filter(({ collaborator_ids }) => collaborator_ids.includes(id)),
+    );
+  },
+  ListRequests: (call) => listed(call, own(call)),
   SearchRequests: (call) =>
     listed(call, call.records.tickets.list().filter(ticketMatcher(call, paramsOf(call).get('query') ?? ''))),
   ShowRequest: (call) => ({ request: asRequest(call, visible(call, call.path.request_id)) }),
@@ -76,6 +92,7 @@ export const requests: Handlers = {
   UpdateRequest: (call) => {
     const before = visible(call, call.path.request_id);
     const { comment, solved } = call.body.request;
+    noteUnused(call, call.body.request, ['subject', 'priority', 'type', 'requester', 'custom_fields']);
     if (solved && !canSolve(call, before)) throw invalid(call, 'solved', 'cannot be set on this request');
     const { ticket } = updateTicket(call, actorOf(call), before.id, {
       comment: comment && { ...comment, author_id: null, created_at: null, public: true },

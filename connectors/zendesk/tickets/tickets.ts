@@ -6,8 +6,8 @@ import type {
   TicketObject,
   UserObject,
 } from '../../../generated/zendesk/index.js';
-import { actorOf, findEach, need } from '../shared/account.js';
-import { counted, HOUR, iso, listParam, paramsOf, type Request } from '../shared/values.js';
+import { actorOf, find, findEach, isStaff, need } from '../shared/account.js';
+import { counted, HOUR, invalid, iso, listParam, noteUnused, paramsOf, type Request } from '../shared/values.js';
 import { timeOf } from './change.js';
 import { createTicket, type Saved, updateTicket } from './save.js';
 
@@ -90,6 +90,17 @@ export const tickets: Handlers = {
     return createOnce(call);
   },
   UpdateTicket: (call) => updateTicket(call, actorOf(call), call.path.ticket_id, call.body.ticket),
+  CreateTicketOrVoicemailTicket: (call) => {
+    noteUnused(call, call.body.ticket, ['voice_comment', 'via_id']);
+    return { ticket: createTicket(call, actorOf(call), call.body.ticket).ticket };
+  },
+  MarkTicketAsSpamAndSuspendRequester: (call) => {
+    const { id, requester_id } = need(call, 'tickets', call.path.ticket_id);
+    if (isStaff(find(call, 'users', requester_id))) throw invalid(call, 'requester', 'is an agent');
+    if (find(call, 'users', requester_id)) call.records.users.update(requester_id, { suspended: true });
+    deleteTicket(call, actorOf(call), id);
+    return {};
+  },
   TicketImport: (call) => ({ ticket: importTicket(call, actorOf(call), call.body.ticket) }),
   DeleteTicket: (call) => {
     deleteTicket(call, actorOf(call), call.path.ticket_id);

@@ -1,18 +1,34 @@
 import type { Handler } from 'twinsmith/runtime';
-import type { Api, Context, Handlers } from '../../../generated/zendesk/index.js';
+import type { Api, Call, Context, Handlers } from '../../../generated/zendesk/index.js';
 import { find, need } from '../shared/account.js';
 import { HOUR, iso, missing, paramsOf, present } from '../shared/values.js';
 
 /** Contents in base64, by attachment. */
 const files = (context: Context) => context.table<string>('files');
 
+/** The body is the file, or a form with the file as one part, which is how Zendesk's Ruby client sends it. */
+function fileOf(call: Call<'UploadFiles'>): { bytes: Buffer; type: string; name?: string } {
+  const { bytes = Buffer.alloc(0) } = call.body as unknown as { bytes?: Buffer };
+  const type = call.headers['content-type'] ?? 'application/binary';
+  const boundary = /^multipart\/form-data;.*boundary="?([^";]+)/i.exec(type)?.[1];
+  if (!boundary) return { bytes, type };
+
+  const parts = `\r\n${bytes.toString('latin1')}`.split(`\r\n--${boundary}`);
+  const [head = '', ...content] = parts.find((part) => part.includes('; filename="'))?.split('\r\n\r\n') ?? [];
+  return {
+    bytes: Buffer.from(content.join('\r\n\r\n'), 'latin1'),
+    type: /^content-type: *(\S+)/im.exec(head)?.[1] ?? 'application/binary',
+    name: Buffer.from(/; filename="([^"]+)"/.exec(head)?.[1] ?? 'file', 'latin1').toString(),
+  };
+}
+
 export const uploads: Handlers = {
   UploadFiles: (call) => {
     const { attachments, uploads: tokens } = call.records;
     const params = paramsOf(call);
-    const { bytes = Buffer.alloc(0), type } = call.body as unknown as { bytes?: Buffer; type?: string };
-    const file_name = present(call, 'filename', params.get('filename'));
-    const blank = attachments.build({ file_name, content_type: type ?? 'application/binary', size: bytes.length });
+    const { bytes, type, name } = fileOf(call);
+    const file_name = present(call, 'filename', params.get('filename') ?? name);
+    const blank = attachments.build({ file_name, content_type: type, size: bytes.length });
     const content_url = call.link(`/attachments/token/${blank.id}-${call.random(20)}`);
     const attachment = attachments.create({ ...blank, content_url, mapped_content_url: content_url });
     files(call).set(String(attachment.id), bytes.toString('base64'));
