@@ -10,6 +10,8 @@ test('an end user sees only their own requests, without private comments', async
 
   expect((await read('/requests')).requests).toMatchObject([{ id, requester_id: ANA, status: 'open' }]);
   expect((await read(`/requests/${id}/comments`)).comments).toMatchObject([{ body: 'It leaks.' }]);
+  expect((await read(`/requests/${id}`)).request.can_be_solved_by_me).toBe(true);
+  expect((await read(`/requests/${id}/comments/1`)).comment.body).toBe('It leaks.');
   expect((await read(`/requests/${id}/comments/2`)).http).toBe(404);
   expect(ids((await read('/requests/search?query=leaks')).requests)).toEqual([id]);
   expect((await read('/requests/search?query=difficult')).requests).toEqual([]);
@@ -52,6 +54,9 @@ test('users are unique by email, and a deleted one reads as inactive', async () 
   expect(ids((await api('GET /users/show_many?external_ids=cy@example.com')).users)).toEqual([4]);
   expect(ids(await client.users.search({ query: 'email:ana@example.com' }))).toEqual([ANA]);
   expect(ids((await api('GET /users/autocomplete?name=lop')).users)).toEqual([ANA]);
+
+  const { result } = await client.users.update(ANA, { user: { email: 'work@example.com', notes: 'VIP' } });
+  expect(result).toMatchObject({ email: 'ana@example.com', notes: 'VIP' });
 
   await open();
   await expect(client.users.delete(ANA)).rejects.toThrow('422');

@@ -84,6 +84,7 @@ test('an event webhook is retried until it is taken, and is silent when inactive
   expect(received.map(({ body }) => JSON.parse(body))).toMatchObject([event, event]);
 
   expect((await api(`PUT /webhooks/${id}`, hook('not a url'))).http).toBe(422);
+  expect((await api(`PUT /webhooks/${id}`, hook(url))).http).toBe(204);
   await api(`POST /webhooks?clone_webhook_id=${id}`);
   expect((await api('GET /webhooks?filter[name_contains]=hoo')).webhooks).toMatchObject([
     { endpoint: url },
