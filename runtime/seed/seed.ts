@@ -1,5 +1,6 @@
+import { checkVersion } from '../files/check-file.js';
 import { InputError } from '../input-error.js';
-import { type Fields, put } from '../json.js';
+import { type Fields, isFields, put } from '../json.js';
 import { toSeconds } from '../time.js';
 import type { WorldState } from '../world/state.js';
 import { fireNextTimer } from '../world/timers.js';
@@ -9,6 +10,8 @@ import { seedRaw } from './raw.js';
 import { type Names, resolveReferences } from './references.js';
 import { Moment } from './values.js';
 
+const SEED_VERSION = 1;
+
 interface Made {
   readonly id: unknown;
   readonly record: Fields;
@@ -16,7 +19,8 @@ interface Made {
 }
 
 /** Stores records, all or none, as part of the state that the world starts from. Returns them in the data's shape. */
-export function seedWorld(world: WorldState, data: unknown, locate: Locate): Fields {
+export function seedWorld(world: WorldState, given: unknown, locate: Locate): Fields {
+  const data = withoutVersion(given, locate);
   const entries = entriesOf(data, world.services, locate);
   const { journal, outbox, store } = world;
   const { now, requests } = store.counters;
@@ -31,6 +35,13 @@ export function seedWorld(world: WorldState, data: unknown, locate: Locate): Fie
   } finally {
     Object.assign(world, { journal, outbox });
   }
+}
+
+function withoutVersion(data: unknown, locate: Locate): unknown {
+  if (!isFields(data)) return data;
+  const { version, ...services } = data;
+  checkVersion({ value: { version }, locate: () => locate(['version']) }, SEED_VERSION);
+  return services;
 }
 
 class Seeding implements Names {

@@ -1,6 +1,6 @@
 import type { Connector } from '../connector.js';
 import { InputError } from '../input-error.js';
-import { isFields, own } from '../json.js';
+import { own } from '../json.js';
 import { loadConnector } from '../load-connector.js';
 import type { Key } from '../pipeline/auth.js';
 import { Service } from '../service.js';
@@ -31,8 +31,6 @@ export interface WorldOptions<M extends Apis, Sources = readonly ServiceSource[]
   /** Records to start with, or the path of a YAML or JSON file that holds them. */
   data?: SeedData<M> | string;
 }
-
-const SEED_FILE_VERSION = 1;
 
 export async function createWorld<M extends Apis>(name: string, options: WorldOptions<M>): Promise<World<M>> {
   const { seed = 1, now = DEFAULT_START, data } = options;
@@ -77,12 +75,7 @@ export function servicesOf({ twins }: WorldSetup): Map<string, Service> {
 }
 
 export async function seedFromFile<M extends Apis>(world: World<M>, path: string): Promise<void> {
-  const [{ readYamlFile }, { checkVersion }] = await Promise.all([
-    import('../files/yaml-file.js'),
-    import('../files/check-file.js'),
-  ]);
+  const { readYamlFile } = await import('../files/yaml-file.js');
   const file = readYamlFile(path);
-  checkVersion(file, SEED_FILE_VERSION);
-  const { version: _version, ...data } = isFields(file.value) ? file.value : {};
-  world.seed((isFields(file.value) ? data : file.value) as SeedData<M>, file.locate);
+  world.seed(file.value as SeedData<M>, file.locate);
 }

@@ -73,7 +73,7 @@ test('records that the vendor returned load with their ids, and with fields that
 
 test('seed returns the records in the shape of the data', async () => {
   const world = await mockworld('shape', { services: [library], port: false });
-  expect(world.seed({ library: { books: { emma: { title: 'Emma' } }, notes: [] } })).toMatchObject({
+  expect(world.seed({ version: 1, library: { books: { emma: { title: 'Emma' } }, notes: [] } })).toMatchObject({
     library: { books: { emma: { id: 1 } }, notes: [] },
   });
 });
