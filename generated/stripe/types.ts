@@ -14271,7 +14271,7 @@ export type Subscription = {
   current_period_end?: number;
   current_period_start?: number;
   discount?: Discount | null;
-  plan: unknown;
+  plan: Plan | null;
   quantity: unknown;
 };
 
@@ -20736,7 +20736,7 @@ export type PostCheckoutSessionsBody = {
   };
   success_url?: string;
   tax_id_collection?: { enabled: boolean; required?: 'if_supported' | 'never' };
-  ui_mode?: 'elements' | 'embedded_page' | 'form' | 'hosted_page' | 'embedded' | 'hosted';
+  ui_mode?: 'elements' | 'embedded_page' | 'form' | 'hosted_page' | 'embedded' | 'hosted' | 'custom';
   wallet_options?: { link?: { display?: 'auto' | 'never' } };
   payment_method_types?: (
     | 'acss_debit' | 'affirm' | 'afterpay_clearpay' | 'alipay' | 'amazon_pay' | 'au_becs_debit' | 'bacs_debit'

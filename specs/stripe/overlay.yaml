@@ -1,5 +1,5 @@
 overlay: 1.0.0
-info: { title: Parameters that Stripe accepts and no longer documents, version: "1" }
+info: { title: What Stripe accepts or answers and no longer documents, version: "1" }
 actions:
   - target: $.paths['/v1/customers'].post.requestBody.content.*.schema.properties
     description: The older name of `source`.
@@ -27,3 +27,11 @@ actions:
     update:
       type: { enum: [card] }
       card: { $ref: "#/paths/~1v1~1payment_methods/post/requestBody/content/application~1x-www-form-urlencoded/schema/properties/card" }
+  - target: $.paths['/v1/checkout/sessions'].post.requestBody.content.*.schema.properties.ui_mode
+    description: What basil and clover call `elements`.
+    update:
+      enum: [custom]
+  - target: $.components.schemas.subscription.properties
+    description: The plan of a subscription's only item, whose product clients expand.
+    update:
+      plan: { anyOf: [{ $ref: "#/components/schemas/plan" }], nullable: true }

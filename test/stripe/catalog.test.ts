@@ -164,3 +164,19 @@ describe('money', () => {
     );
   });
 });
+
+test.each([
+  ['tiers[0][unit_amount]', { tiers: [{ up_to: 'inf', unit_amount: -500 }] }],
+  ['tiers[0][flat_amount]', { tiers: [{ up_to: 'inf', flat_amount_decimal: '-0.5' }] }],
+  ['currency_options[eur][unit_amount]', { unit_amount: 500, currency_options: { eur: { unit_amount: -5 } } }],
+])('a price with a negative %s is refused', async (param, amounts) => {
+  const { stripe } = await stripeWorld();
+  const created = stripe.prices.create({
+    currency: 'usd',
+    product_data: { name: 'Tea' },
+    recurring: { interval: 'month' },
+    ...(amounts.tiers && { billing_scheme: 'tiered', tiers_mode: 'volume' }),
+    ...amounts,
+  });
+  await expect(created).rejects.toMatchObject({ statusCode: 400, param });
+});

@@ -239,3 +239,28 @@ testWith(executablePath)('a browser pays with 3D Secure, and a webhook receiver 
     { id: session.id, amount_total: 7500, payment_status: 'paid' },
   ]);
 });
+
+describe('what could never be paid', () => {
+  const subscription = { mode: 'subscription', line_items: [monthly] };
+  test.each([
+    ['a total over eight digits', { line_items: [item(60_000_000), item(40_000_000)] }, { code: 'amount_too_large' }],
+    ['a huge quantity', { line_items: [{ ...item(0), quantity: 2 ** 52 }] }, { param: 'line_items[0][quantity]' }],
+    ['a malformed email', { customer_email: 'ana' }, { code: 'email_invalid', param: 'customer_email' }],
+    [
+      'a trial of no days',
+      { ...subscription, subscription_data: { trial_period_days: 0 } },
+      { code: 'parameter_invalid_integer' },
+    ],
+    [
+      'a trial over two years',
+      { ...subscription, subscription_data: { trial_period_days: 731 } },
+      { param: 'trial_period_days' },
+    ],
+    ['a trial that has ended', { ...subscription, subscription_data: { trial_end: 5 } }, { param: 'trial_end' }],
+  ])('is refused when the session is created: %s', async (_name, params, error) => {
+    const { stripe, world } = await stripeWorld();
+    const created = stripe.checkout.sessions.create({ mode: 'payment', line_items: [item(1000)], ...params });
+    await expect(created).rejects.toMatchObject({ statusCode: 400, ...error });
+    expect(world.state().stripe.checkout_sessions).toEqual([]);
+  });
+});

@@ -149,3 +149,27 @@ test('a version that is no date is refused', async () => {
     statusCode: 400,
   });
 });
+
+test.each([
+  ['embedded', 'embedded_page'],
+  ['custom', 'elements'],
+])('the UI mode %s works before dahlia, and is then refused for %s', async (ui_mode, renamed) => {
+  const { stripe } = await stripeWorld();
+  const params = { mode: 'setup', currency: 'usd', return_url: 'https://example.com/done', ui_mode };
+  const session = await stripe.checkout.sessions.create(params, { apiVersion: '2025-09-30.clover' });
+  expect(session).toMatchObject({ ui_mode, url: null, client_secret: expect.stringContaining('_secret_') });
+  await expect(stripe.checkout.sessions.create(params)).rejects.toMatchObject({
+    param: 'ui_mode',
+    message: expect.stringContaining(renamed),
+  });
+});
+
+test("the product of a subscription's plan expands in every version", async () => {
+  const { stripe, stripe15 } = await stripeWorld();
+  const { subscription } = await subscribed(stripe);
+  for (const client of [stripe, stripe15]) {
+    const { plan } = await client.subscriptions.retrieve(subscription.id, { expand: ['plan.product'] });
+    const { data } = await client.subscriptions.list({ expand: ['data.plan.product'] });
+    expect([plan.product.name, data[0].plan.product.name]).toEqual(['Tea', 'Tea']);
+  }
+});

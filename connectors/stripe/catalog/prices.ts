@@ -73,6 +73,18 @@ function claimLookupKey(context: Context, key: string, transfer: boolean | undef
   context.records.prices.update(holder.id, { lookup_key: null });
 }
 
+/** Both spellings of an amount that cannot be negative. */
+function priceAmount(
+  context: Context,
+  whole: number | undefined,
+  decimal: string | undefined,
+  param: string,
+): ReturnType<typeof bothSpellings> {
+  const spellings = bothSpellings(context, whole, decimal, param);
+  atLeast(context, Number(spellings[1]), 0, param);
+  return spellings;
+}
+
 function tiersOf(context: Context, given: NonNullable<PostPricesBody['tiers']>): Tiers {
   let floor = 0;
   return given.map((tier, index) => {
@@ -81,8 +93,18 @@ function tiersOf(context: Context, given: NonNullable<PostPricesBody['tiers']>):
       throw invalid(context, 'Tiers must rise by up_to, and the last must be up_to=inf.', `${at}[up_to]`);
     }
     floor = Number(tier.up_to);
-    const [unit_amount, unit_amount_decimal] = bothSpellings(context, tier.unit_amount, tier.unit_amount_decimal, at);
-    const [flat_amount, flat_amount_decimal] = bothSpellings(context, tier.flat_amount, tier.flat_amount_decimal, at);
+    const [unit_amount, unit_amount_decimal] = priceAmount(
+      context,
+      tier.unit_amount,
+      tier.unit_amount_decimal,
+      `${at}[unit_amount]`,
+    );
+    const [flat_amount, flat_amount_decimal] = priceAmount(
+      context,
+      tier.flat_amount,
+      tier.flat_amount_decimal,
+      `${at}[flat_amount]`,
+    );
     required(context, unit_amount_decimal ?? flat_amount_decimal ?? undefined, `${at}[unit_amount]`);
     return {
       flat_amount,
@@ -97,11 +119,11 @@ function tiersOf(context: Context, given: NonNullable<PostPricesBody['tiers']>):
 function currencyOptionsOf(context: Context, given: NonNullable<PostPricesBody['currency_options']>): CurrencyOptions {
   const options = Object.entries(given).map(([currency, option]): [string, CurrencyOptions[string]] => {
     const param = `currency_options[${currency}]`;
-    const [unit_amount, unit_amount_decimal] = bothSpellings(
+    const [unit_amount, unit_amount_decimal] = priceAmount(
       context,
       option.unit_amount,
       option.unit_amount_decimal,
-      param,
+      `${param}[unit_amount]`,
     );
     const tiers = option.tiers && { tiers: tiersOf(context, option.tiers) };
     const tax_behavior = option.tax_behavior ?? 'unspecified';

@@ -1,5 +1,6 @@
 // The lines of a Checkout Session or a payment link, and what they come to.
 import type { Context, Item, PostCheckoutSessionsBody, Price } from '../../../generated/stripe/index.js';
+import { checkQuantity } from '../billing/api.js';
 import { type Totals, totalsOf } from '../billing/totals.js';
 import { findOffer, type Offer } from '../catalog/coupons.js';
 import { amountFor, createInlinePrice, offersCurrency } from '../catalog/prices.js';
@@ -43,6 +44,7 @@ export function readLines(context: Context, given: readonly LineParams[]): Line[
     if (metered && quantity !== undefined)
       throw invalid(context, 'A metered price takes no quantity.', `${at}[quantity]`);
     if (!metered) atLeast(context, required(context, quantity, `${at}[quantity]`), 1, `${at}[quantity]`);
+    checkQuantity(context, quantity, `${at}[quantity]`);
     const taxRates = requireTaxRates(context, tax_rates, `${at}[tax_rates]`).map((rate) => rate.id);
     return { id: `li_${context.random(24)}`, price: price.id, quantity: quantity ?? 0, taxRates, metadata };
   });

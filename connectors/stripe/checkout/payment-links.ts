@@ -6,6 +6,8 @@ import type {
   PaymentLink,
   PostCheckoutSessionsBody,
 } from '../../../generated/stripe/index.js';
+import { checkQuantity } from '../billing/api.js';
+import { isEmail } from '../payments/api.js';
 import { html, page } from '../shared/html.js';
 import { type List, type PageQuery, pageOf } from '../shared/lists.js';
 import { checkCurrency } from '../shared/money.js';
@@ -82,13 +84,14 @@ export function visitLink(call: PageCall): string | Reply {
   const lines = linkLines(context).get(id);
   if (!link?.active || !lines) return page('This link is not active', html`<p>${link?.inactive_message}</p>`);
 
+  const email = textOf(call.query.prefilled_email);
   const params = {
     ...sessionParams(
       link,
       lines.some((line) => priceOf(context, line).recurring),
     ),
     client_reference_id: textOf(call.query.client_reference_id) || undefined,
-    customer_email: textOf(call.query.prefilled_email) || undefined,
+    customer_email: isEmail(email) ? email : undefined,
   };
   const session = createSession(context, params, { link: id, lines });
   return call.reply(303, undefined, { location: pageLink(context, 'checkout', session.id) });
@@ -125,6 +128,7 @@ export const paymentLinks: Handlers = {
       if (!lines.some((line) => line.id === id))
         throw call.refuse('reference_not_found', { noun: 'line item', id, param: `line_items[${index}][id]` });
       atLeast(call, quantity, 1, `line_items[${index}][quantity]`);
+      checkQuantity(call, quantity, `line_items[${index}][quantity]`);
       lines = lines.map((line) => (line.id === id ? { ...line, quantity: quantity ?? line.quantity } : line));
     }
     linkLines(call).set(link.id, lines);

@@ -1,19 +1,21 @@
 import type {
   CheckoutSession,
   Context,
+  Customer,
   Handlers,
   Item,
   PostCheckoutSessionsBody,
 } from '../../../generated/stripe/index.js';
-import { cancelSubscription } from '../billing/api.js';
+import { cancelSubscription, trialEndOf } from '../billing/api.js';
 import { findOffer } from '../catalog/coupons.js';
 import { requireTaxRates } from '../catalog/tax-rates.js';
-import { cancelIntent, createSetupIntent, minimumCharge } from '../payments/api.js';
+import { cancelIntent, checkEmail, createSetupIntent, maximumCharge, minimumCharge } from '../payments/api.js';
 import { DAY, HOUR } from '../shared/clock.js';
 import { type List, type PageQuery, pageOf } from '../shared/lists.js';
 import { checkCurrency, formatMoney } from '../shared/money.js';
 import { pageLink } from '../shared/pages.js';
-import { exclusive, idOf, ignore, invalid, required } from '../shared/params.js';
+import { atLeast, exclusive, idOf, ignore, invalid, required } from '../shared/params.js';
+import { newUiMode } from '../versions/dahlia.js';
 import { type Basket, currencyOf, type Line, priceBasket, priceOf, readLines } from './basket.js';
 
 type Body = PostCheckoutSessionsBody;
@@ -59,6 +61,7 @@ export function createSession(context: Context, body: Body, linked?: { link: str
   noteUnused(context, body);
 
   const customer = body.customer ? customers.require(body.customer, 'customer') : undefined;
+  if (subscription_data) checkTrial(context, subscription_data, customer);
   const currency = currencyOf(context, lines, body.currency && checkCurrency(context, body.currency));
   const basket: Basket = {
     currency,
@@ -120,6 +123,11 @@ export function reprice(context: Context, session: CheckoutSession, order: Order
     const message = `The Checkout Session's total amount due must add up to at least ${formatMoney(least, currency)} ${currency.toUpperCase()}`;
     throw context.error('amount_too_small', { message });
   }
+  const most = maximumCharge(currency);
+  if (total > most) {
+    const message = `The Checkout Session's total amount due must be no more than ${formatMoney(most, currency)} ${currency.toUpperCase()}`;
+    throw context.error('amount_too_large', { message });
+  }
   const redemption = offer && findOffer(context, offer, customer, 'discounts[0]');
   const code = redemption?.promotionCode;
   if (code && subtotal < (code.restrictions.minimum_amount ?? 0)) {
@@ -136,6 +144,8 @@ export function reprice(context: Context, session: CheckoutSession, order: Order
 function checkParams(context: Context, body: Body, expiresAt: number): void {
   const { mode, customer, customer_email, discounts, allow_promotion_codes } = body;
   exclusive(context, { customer, customer_email });
+  checkEmail(context, customer_email, 'customer_email');
+  checkUiMode(context, body.ui_mode);
   exclusive(context, { allow_promotion_codes: allow_promotion_codes || undefined, discounts });
   if ((discounts?.length ?? 0) > 1) throw invalid(context, 'A session takes at most one discount.', 'discounts');
 
@@ -161,6 +171,29 @@ function checkParams(context: Context, body: Body, expiresAt: number): void {
       'expires_at',
     );
   }
+}
+
+/** Requests from before dahlia arrive with the new names, so an old one is a mistake. */
+function checkUiMode(context: Context, mode: Body['ui_mode']): void {
+  const renamed = newUiMode(mode);
+  if (renamed === mode) return;
+  throw invalid(
+    context,
+    `The ui_mode value \`${mode}\` is no longer supported. Use \`${renamed}\` instead.`,
+    'ui_mode',
+  );
+}
+
+/** Refuses now a trial that the subscription would refuse once the customer pays. */
+function checkTrial(context: Context, data: NonNullable<Body['subscription_data']>, customer?: Customer): void {
+  const { trial_end, trial_period_days } = data;
+  atLeast(context, trial_period_days, 1, 'subscription_data[trial_period_days]');
+  exclusive(context, {
+    'subscription_data[trial_end]': trial_end,
+    'subscription_data[trial_period_days]': trial_period_days,
+  });
+  // A test clock has its own time, which the session does not run on.
+  trialEndOf(context, { trial_period_days, trial_end: customer?.test_clock ? undefined : trial_end }, []);
 }
 
 function checkLines(context: Context, mode: CheckoutSession['mode'], lines: readonly Line[]): void {

@@ -26,9 +26,13 @@ export function minimumCharge(currency: string): number {
   return MINIMUMS[currency] ?? 50;
 }
 
+export function maximumCharge(currency: string): number {
+  return MAXIMUMS[currency] ?? 99_999_999;
+}
+
 export function checkAmount(context: Context, amount: number, currency: string, param = 'amount'): void {
   atLeast(context, amount, 1, param);
-  const [least, most] = [minimumCharge(currency), MAXIMUMS[currency] ?? 99_999_999];
+  const [least, most] = [minimumCharge(currency), maximumCharge(currency)];
   if (amount < least) {
     const message = `Amount must be at least ${formatMoney(least, currency)} ${currency}`;
     throw context.error('amount_too_small', { message, param });

@@ -1,7 +1,7 @@
 // What the other areas use of payments.
-export { minimumCharge } from './amounts.js';
+export { maximumCharge, minimumCharge } from './amounts.js';
 export { attemptPayment } from './attempts.js';
-export { createCustomer } from './customers.js';
+export { checkEmail, createCustomer, isEmail } from './customers.js';
 export { cancelIntent, createIntent } from './intents.js';
 export { createPaymentMethod, requirePaymentMethod } from './methods.js';
 export { createRefund } from './refunds.js';

@@ -8,8 +8,10 @@ import { attachPaymentMethod, detach } from './saved-methods.js';
 import { addSource, removeSource, sourceFrom, sourcesOf } from './sources.js';
 import { addTaxId } from './tax-ids.js';
 
+export const isEmail = (text: string): boolean => /^[^\s@]+@[^\s@]+$/.test(text);
+
 export function checkEmail(context: Context, email: string | undefined, param = 'email'): void {
-  if (!email || /^[^\s@]+@[^\s@]+$/.test(email)) return;
+  if (!email || isEmail(email)) return;
   throw context.error('email_invalid', { message: `Invalid email address: ${email}`, param });
 }
 

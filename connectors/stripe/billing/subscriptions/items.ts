@@ -1,6 +1,7 @@
 // A subscription's items, which are stored twice: as records, and inside the subscription.
 import type {
   Context,
+  Plan,
   PostSubscriptionsSubscriptionExposedIdBody,
   Price,
   Subscription,
@@ -152,11 +153,15 @@ export function saveItems(
     subscription_items.get(item.id) ? subscription_items.update(item.id, item) : subscription_items.create(item),
   );
   const only = data.length === 1 ? data[0] : undefined;
-  const { tiers, ...plan } = only?.plan ?? {};
   return subscriptions.update(id, {
     ...fields,
     items: { ...list, data, total_count: data.length },
-    plan: only ? (tiers ? plan : only.plan) : null,
+    plan: only ? withoutTiers(only.plan) : null,
     quantity: only ? (only.quantity ?? 1) : null,
   });
+}
+
+function withoutTiers(plan: Plan): Plan {
+  const { tiers, ...rest } = plan;
+  return tiers ? rest : plan;
 }
