@@ -33,6 +33,7 @@ export class Problem {
 const invalid = (reason: string, value: unknown): Problem => new Problem('invalid_parameter', reason, value);
 const empty = (): Problem => new Problem('empty_parameter', 'cannot be empty');
 const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const WHOLE_NUMERAL = /^[+-]?\d+(\.0*)?$/;
 const BOOLEANS: Readonly<Record<string, boolean>> = { true: true, false: false, 1: true, 0: false };
 const MOST_CHOICES_SHOWN = 30;
 const patterns = new Map<string, RegExp>();
@@ -54,7 +55,8 @@ export function validate(value: unknown, declared: Schema, rules: ValidationRule
 }
 
 export function fromText(text: string, { type, enum: choices }: Schema): unknown {
-  if (type === 'integer' || type === 'number') return NUMERAL.test(text) ? Number(text) : text;
+  if (type === 'integer') return WHOLE_NUMERAL.test(text) ? Number(text) : text;
+  if (type === 'number') return NUMERAL.test(text) ? Number(text) : text;
   if (type === 'boolean') return own(BOOLEANS, text.toLowerCase()) ?? text;
   return type === undefined ? (choices?.find((choice) => String(choice) === text) ?? text) : text;
 }

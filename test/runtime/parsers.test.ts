@@ -42,6 +42,7 @@ describe('a form, read by its schema', () => {
 
   test.each([
     ['n=1.5', 'invalid_integer', ['n']],
+    ['n=1e3', 'invalid_integer', ['n']],
     ['n=0x10', 'invalid_integer', ['n']],
     ['on=yes', 'invalid_parameter', ['on']],
     ['s=abc', 'invalid_parameter', ['s']],
