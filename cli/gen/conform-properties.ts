@@ -1,6 +1,7 @@
 import { checkProperties, DEFAULT_RUNS, type PropertyReport } from '../../conformance/properties/index.js';
+import { counted } from '../../generator/diff/markup.js';
 import type { Connector } from '../../runtime/connector.js';
-import { counted, printable, table } from './format.js';
+import { printable, table } from './format.js';
 
 export interface SuiteOptions {
   readonly seed?: number;

@@ -1,12 +1,9 @@
+import { counted } from '../../generator/diff/markup.js';
 import type { TierCounts } from '../../generator/tier-counts.js';
 
 /** Keeps text from a spec from moving the cursor or starting a new line. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ');
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function totalOf(tiers: TierCounts): number {

@@ -1,6 +1,6 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '../../runtime/files/read-text.js';
+import { isFolder, readText } from '../../runtime/files/read-text.js';
 import { parseYamlFile } from '../../runtime/files/yaml-file.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import { valueAt } from '../../runtime/json.js';
@@ -26,15 +26,6 @@ export function readCassettes(path: string, onOther?: (file: string) => void): C
   if (cassettes.length > 0) return cassettes;
   const fix = 'Name a .har, .json or .jsonl file, gzipped or not, or a folder that holds some.';
   throw new InputError('there are no cassettes here', path, fix);
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    // Reading it as a file names the cause.
-    return false;
-  }
 }
 
 function filesIn(folder: string, visited: Set<string>): string[] {

@@ -1,3 +1,4 @@
+import { isScalar } from '../../runtime/behaviour/rows.js';
 import { type Fields, isFields, own } from '../../runtime/json.js';
 import { type Schema, schemaAt, variantsOf } from '../../runtime/schema/schema.js';
 import { scalarProblem } from '../../runtime/schema/validate.js';
@@ -60,8 +61,4 @@ function sentFields({ components }: Catalog, exchange: Exchange): Fields {
 function holds(found: unknown, wanted: unknown): boolean {
   if (!isFields(wanted)) return String(found) === String(wanted);
   return Object.entries(wanted).every(([key, value]) => holds(isFields(found) ? own(found, key) : undefined, value));
-}
-
-function isScalar(value: unknown): boolean {
-  return ['string', 'number', 'boolean'].includes(typeof value);
 }

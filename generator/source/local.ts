@@ -1,7 +1,7 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readBytes } from '../../runtime/files/read-text.js';
+import { isFolder, readBytes } from '../../runtime/files/read-text.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import { type LoadedSource, type SourceFile, SPEC_EXTENSION, sha256Of } from './source.js';
 
@@ -33,14 +33,6 @@ function pathOf(from: string, baseDir: string): string {
 
 function readFile(path: string): SourceFile {
   return { name: path, path: resolve(path), bytes: readBytes(path) };
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false; // Reading it as a file says what is wrong.
-  }
 }
 
 function specFilesIn(folder: string): string[] {

@@ -1,9 +1,18 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { InputError, messageOf } from '../input-error.js';
 
 /** The most that a gzipped file may unpack to; V8 cannot hold a much longer string. */
 const MOST_BYTES = 500 * 1024 * 1024;
+
+/** False too for a path that cannot be examined: reading it as a file says what is wrong. */
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
 
 /** Reads a file that a user named, unpacking it if it is gzipped. */
 export function readBytes(path: string): Buffer {

@@ -8,4 +8,5 @@ export { previewInvoice } from './invoices/preview.js';
 export { cancelSubscription } from './subscriptions/cancel.js';
 export { createSubscription } from './subscriptions/create.js';
 export { trialEndOf } from './subscriptions/settings.js';
+export { liveSubscriptions } from './subscriptions/status.js';
 export { updateSubscription } from './subscriptions/update.js';

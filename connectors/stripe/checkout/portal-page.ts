@@ -5,7 +5,7 @@ import type {
   Context,
   Subscription,
 } from '../../../generated/stripe/index.js';
-import { cancelSubscription, updateSubscription } from '../billing/api.js';
+import { cancelSubscription, liveSubscriptions, updateSubscription } from '../billing/api.js';
 import { attachPaymentMethod, createPaymentMethod } from '../payments/api.js';
 import { alertOf, cardFields, cardFromForm } from '../shared/card-form.js';
 import { type Html, html, page } from '../shared/html.js';
@@ -30,8 +30,7 @@ function visitOf(call: PageCall): Visit {
 }
 
 function subscriptionsOf({ context, session }: Visit): Subscription[] {
-  const all = context.records.subscriptions.list({ customer: session.customer });
-  return all.filter(({ status }) => status !== 'canceled' && status !== 'incomplete_expired');
+  return liveSubscriptions(context, session.customer);
 }
 
 export function showPortal(call: PageCall): string {
