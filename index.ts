@@ -2,17 +2,18 @@ import type { Api as SendgridApi } from './generated/sendgrid/index.js';
 import type { Api as ShopifyApi } from './generated/shopify/index.js';
 import type { Api as StripeApi } from './generated/stripe/index.js';
 import type { Api as ZendeskApi } from './generated/zendesk/index.js';
+import { World } from './harness/world.js';
 import type { UntypedApi } from './runtime/connector.js';
 import type { LoadOptions } from './runtime/saved/load.js';
 import { createWorld, type ServiceSource, type WorldOptions } from './runtime/world/create.js';
-import type { Apis, World } from './runtime/world/world.js';
+import type { Apis } from './runtime/world/world.js';
 
 export type { Call, Connector, Handler } from './runtime/connector.js';
 export { InputError } from './runtime/input-error.js';
 export type { Change } from './runtime/world/changes.js';
 export type { JournalEntry } from './runtime/world/journal.js';
-export type { SeedData, State, World } from './runtime/world/world.js';
-export type { LoadOptions, WorldOptions };
+export type { SeedData, State } from './runtime/world/world.js';
+export type { LoadOptions, World, WorldOptions };
 
 /** The types of services by name. Add your own connector's `Api` to it with `declare module 'twinsmith'`. */
 export interface Services {
@@ -36,7 +37,7 @@ export function mockworld<const S extends Sources>(
   name: string,
   options: WorldOptions<NoInfer<ApisOf<S>>, S>,
 ): Promise<World<ApisOf<S>>> {
-  return createWorld(name, options);
+  return createWorld(name, options as never, World) as Promise<never>;
 }
 
 /** Opens a file that `world.save()` wrote, with its records, starting state, clock and journal. */
@@ -44,5 +45,5 @@ export async function loadWorld<const S extends Sources = readonly string[]>(
   path: string,
   options: LoadOptions<S> = {},
 ): Promise<World<ApisOf<S>>> {
-  return (await import('./runtime/saved/load.js')).loadWorld(path, options);
+  return (await import('./runtime/saved/load.js')).loadWorld(path, options, World) as Promise<never>;
 }

@@ -1,9 +1,9 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { serveControl } from '../../runtime/control/control.js';
+import { serveControl } from '../../harness/control/control.js';
+import { World } from '../../harness/world.js';
 import type { Listener } from '../../runtime/http/server.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import { createWorld, seedFromFile } from '../../runtime/world/create.js';
-import type { World } from '../../runtime/world/world.js';
 
 interface ServeOptions {
   port: number;
@@ -79,12 +79,12 @@ async function open(
   { port, seed, now, load, webhookHost: webhookHosts }: ServeOptions,
 ): Promise<World> {
   const first = port && port + 1;
-  if (load === undefined) return createWorld('default', { services, seed, now, port: first, webhookHosts });
+  if (load === undefined) return createWorld('default', { services, seed, now, port: first, webhookHosts }, World);
   if (seed !== undefined || now !== undefined) {
     throw new InputError('a saved world has its own seed and time', '--load', 'Leave out --seed and --now.');
   }
   const { loadWorld } = await import('../../runtime/saved/load.js');
-  return loadWorld(load, { services: services.length > 0 ? services : undefined, port: first, webhookHosts });
+  return loadWorld(load, { services: services.length > 0 ? services : undefined, port: first, webhookHosts }, World);
 }
 
 async function stop(world: World, control: Listener, path: string | undefined): Promise<void> {

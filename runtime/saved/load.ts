@@ -11,7 +11,7 @@ import type { Row } from '../store/table.js';
 import { type OpenOptions, type ServiceSource, servicesOf, setUp } from '../world/create.js';
 import type { JournalEntry } from '../world/journal.js';
 import { WorldState } from '../world/state.js';
-import { type Apis, World } from '../world/world.js';
+import { World, type WorldKind } from '../world/world.js';
 import { APPLICATION_ID, connect, type Layer, migrate, WORLD_FILE_VERSION, type WorldFile } from './database.js';
 
 export interface LoadOptions<Sources = readonly ServiceSource[]> extends OpenOptions {
@@ -31,7 +31,7 @@ interface Contents {
 const USER_VERSION_AT = 60;
 const APPLICATION_ID_AT = 68;
 
-export async function loadWorld<M extends Apis>(path: string, options: LoadOptions = {}): Promise<World<M>> {
+export async function loadWorld<W extends World>(path: string, options: LoadOptions, kind: WorldKind<W>): Promise<W> {
   const contents = await read(path);
   const setup = await setUp(
     contents.world.name,
@@ -51,7 +51,7 @@ export async function loadWorld<M extends Apis>(path: string, options: LoadOptio
 
   const state = new WorldState(contents.world.seed, services, store, baseline);
   state.journal = contents.journal;
-  return World.open(setup, state);
+  return World.open(kind, setup, state);
 }
 
 function restore(store: Store, layer: Layer, { rows }: Contents, services: ReadonlyMap<string, Service>): void {

@@ -8,7 +8,7 @@ import { Store } from '../store/store.js';
 import { suggest } from '../suggest.js';
 import { DEFAULT_START, type Time, toSeconds } from '../time.js';
 import { WorldState } from './state.js';
-import { type Apis, type SeedData, World, type WorldSetup } from './world.js';
+import { type Apis, type SeedData, type Untyped, World, type WorldKind, type WorldSetup } from './world.js';
 
 /** A connector's name, the folder of a generated one, or the connector itself. */
 export type ServiceSource = string | Pick<Connector, 'definition'>;
@@ -32,13 +32,17 @@ export interface WorldOptions<M extends Apis, Sources = readonly ServiceSource[]
   data?: SeedData<M> | string;
 }
 
-export async function createWorld<M extends Apis>(name: string, options: WorldOptions<M>): Promise<World<M>> {
+export async function createWorld<W extends World = World>(
+  name: string,
+  options: WorldOptions<Untyped>,
+  kind = World as WorldKind<World> as WorldKind<W>,
+): Promise<W> {
   const { seed = 1, now = DEFAULT_START, data } = options;
   if (!Number.isSafeInteger(seed)) throw new InputError(`${seed} is not a whole number`, 'seed', 'Use one such as 1.');
   const store = new Store({ now: toSeconds(now, 'now'), rows: 0, draws: 0, requests: 0 });
 
   const setup = await setUp(name, options.services, options);
-  const world = await World.open<M>(setup, new WorldState(seed, servicesOf(setup), store));
+  const world = await World.open(kind, setup, new WorldState(seed, servicesOf(setup), store));
   try {
     if (typeof data === 'string') await seedFromFile(world, data);
     else if (data) world.seed(data);

@@ -17,7 +17,7 @@ import { fireNextTimer } from './timers.js';
 
 /** The types of a world's services, by name. */
 export type Apis = Record<string, Api>;
-type Untyped = Record<string, UntypedApi>;
+export type Untyped = Record<string, UntypedApi>;
 type RecordsOf<M extends Apis, S extends keyof M> = M[S]['records'];
 
 /** Every record, by service and resource, oldest first. */
@@ -64,6 +64,9 @@ export interface WorldSetup {
   readonly webhookHosts: readonly string[];
 }
 
+/** The class of a world. The harness has one that also observes and asserts. */
+export type WorldKind<W> = new (setup: WorldSetup, shared: WorldState) => W;
+
 /** Twins that share one clock, seed and journal. */
 export class World<M extends Apis = Untyped> {
   readonly name: string;
@@ -72,8 +75,8 @@ export class World<M extends Apis = Untyped> {
   private listeners: Listener[] = [];
   private advancing: Promise<unknown> = Promise.resolve();
 
-  static async open<M extends Apis>(setup: WorldSetup, shared: WorldState): Promise<World<M>> {
-    const world = new World<M>(setup, shared);
+  static async open<W extends World>(kind: WorldKind<W>, setup: WorldSetup, shared: WorldState): Promise<W> {
+    const world = new kind(setup, shared);
     try {
       if (setup.port !== false) await world.listen(setup.port);
     } catch (error) {
@@ -83,9 +86,10 @@ export class World<M extends Apis = Untyped> {
     return world;
   }
 
-  private constructor(
+  /** `open` makes a world and starts its servers. */
+  constructor(
     private readonly setup: WorldSetup,
-    private readonly shared: WorldState,
+    protected readonly shared: WorldState,
   ) {
     this.name = setup.name;
     this.courier = new Courier(shared, this.twins, setup.webhookHosts);
@@ -190,10 +194,14 @@ export class World<M extends Apis = Untyped> {
   }
 
   /** A world that starts from this one as it is now, on ports of its own. Neither sees the other's later changes. */
-  fork(name = this.name): Promise<World<M>> {
+  fork(name = this.name): Promise<this> {
     const { seed, services, store } = this.shared;
     const setup = { ...this.setup, name, twins: [...this.twins.values()], port: this.setup.port !== false && 0 };
-    return World.open(setup, new WorldState(seed, services, store.fork()));
+    return World.open(
+      this.constructor as WorldKind<World>,
+      setup,
+      new WorldState(seed, services, store.fork()),
+    ) as Promise<never>;
   }
 
   /** Writes the world to a SQLite file, which `loadWorld` opens. Overrides and keys are not saved. */

@@ -1,9 +1,9 @@
 import { request } from 'node:http';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { serveControl } from '../../harness/control/control.js';
+import spec from '../../harness/control/openapi.json';
 import { mockworld } from '../../index.js';
-import { serveControl } from '../../runtime/control/control.js';
-import spec from '../../runtime/control/openapi.json';
 import { library } from '../support/library.js';
 
 const ajv = new Ajv2020({ strict: false, validateFormats: false });

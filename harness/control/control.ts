@@ -1,13 +1,13 @@
 // The control API. `openapi.json`, beside this file, describes it.
 import { readFileSync } from 'node:fs';
-import { Malformed, type WireRequest, type WireResponse } from '../http/message.js';
-import { Router } from '../http/router.js';
-import { type Listener, listen } from '../http/server.js';
-import { InputError, messageOf } from '../input-error.js';
-import { type Fields, isFields } from '../json.js';
-import { suggest } from '../suggest.js';
-import type { Time } from '../time.js';
-import type { World } from '../world/world.js';
+import { Malformed, type WireRequest, type WireResponse } from '../../runtime/http/message.js';
+import { Router } from '../../runtime/http/router.js';
+import { type Listener, listen } from '../../runtime/http/server.js';
+import { InputError, messageOf } from '../../runtime/input-error.js';
+import { type Fields, isFields } from '../../runtime/json.js';
+import { suggest } from '../../runtime/suggest.js';
+import type { Time } from '../../runtime/time.js';
+import type { World } from '../world.js';
 
 /** Each world holds a port for each twin, and a process may have only so many open. */
 const MAX_WORLDS = 1000;
