@@ -10,7 +10,7 @@ export interface Definition {
   readonly name: string;
   /** The version of the vendor's API that the schemas describe. */
   readonly apiVersion: string;
-  /** The vendor's real host names. */
+  /** The vendor's real host names. `*` stands for any text, such as a customer's subdomain. */
   readonly hosts: readonly string[];
   /** The table itself, or its JSON file, which is read at the first request. */
   readonly schemas: SchemaTable | URL;

@@ -19,7 +19,7 @@ export const definition: runtime.Definition = {
   format: 1,
   name: 'shopify',
   apiVersion: '2026-10',
-  hosts: ['example.myshopify.com'],
+  hosts: ['*.myshopify.com'],
   schemas: new URL('./schemas.json', import.meta.url),
   operations,
   resources,

@@ -19,7 +19,7 @@ export const definition: runtime.Definition = {
   format: 1,
   name: 'zendesk',
   apiVersion: '2.0.0',
-  hosts: ['example.zendesk.com'],
+  hosts: ['*.zendesk.com'],
   schemas: new URL('./schemas.json', import.meta.url),
   operations,
   resources,

@@ -57,7 +57,10 @@ function endpoints(worlds: Map<string, World>): Router<Endpoint> {
     if (!found) throw new Refused(404, `There is no world "${id}". GET /worlds lists them.`);
     return found;
   };
-  const summary = (id: string): Fields => ({ id, services: world(id).services, now: world(id).clock.now() });
+  const summary = (id: string): Fields => {
+    const { services, clock, hosts } = world(id);
+    return { id, services, now: clock.now(), hosts };
+  };
 
   const table: Record<string, Endpoint> = {
     'GET /openapi.json': { run: () => JSON.parse(readFileSync(new URL('./openapi.json', import.meta.url), 'utf8')) },

@@ -95,7 +95,7 @@ export class World<M extends Apis = Untyped> {
     this.courier = new Courier(shared, this.twins, setup.webhookHosts);
     for (const twin of setup.twins) {
       const { name, definition } = twin.service;
-      const origin = `https://${definition.hosts[0] ?? `${name}.invalid`}`;
+      const origin = `https://${definition.hosts[0]?.replaceAll('*', 'example') ?? `${name}.invalid`}`;
       this.twins.set(name, { ...twin, overrides: new Map(twin.overrides), origin });
     }
   }
@@ -103,6 +103,11 @@ export class World<M extends Apis = Untyped> {
   /** The base URL of each twin. */
   get services(): { [S in keyof M]: string } {
     return this.byService((twin) => twin.origin);
+  }
+
+  /** The host names that reach each twin inside a run. `*` stands for any text. */
+  get hosts(): { [S in keyof M]: string[] } {
+    return this.byService((twin) => [...twin.service.definition.hosts]);
   }
 
   readonly clock: Clock = {

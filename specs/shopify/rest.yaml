@@ -1,7 +1,7 @@
 # The part of Shopify's REST Admin API that the twin models. Shopify publishes no OpenAPI file.
 openapi: 3.0.3
 info: { title: Shopify Admin, version: 2026-10 }
-servers: [{ url: 'https://example.myshopify.com/admin/api/2026-10' }]
+servers: [{ url: 'https://{shop}.myshopify.com/admin/api/2026-10', variables: { shop: { default: example } } }]
 security: [{ token: [] }]
 
 x-shared:

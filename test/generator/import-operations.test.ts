@@ -96,8 +96,13 @@ test.each<[object, string, string[]]>([
   [{ url: '/api' }, '/api/pets', []],
   [{ url: 'api.example.com/v1' }, '/v1/pets', ['api.example.com']],
   [{ url: 'http://localhost:3000' }, '/pets', []],
-  [{ url: '{scheme}://{team}.example.com/{v}', variables: { team: { default: 'a' }, v: { enum: ['v2'] } } }, '/v2/pets', ['a.example.com']],
-  [{ url: 'https://{team}.example.com/{tenant}' }, '/{tenant}/pets', []],
+  [{ url: '{scheme}://{team}.example.com/{v}', variables: { team: { default: 'a' }, v: { enum: ['v2'] } } }, '/v2/pets', ['*.example.com']],
+  [{ url: 'https://{team}.example.com/{tenant}' }, '/{tenant}/pets', ['*.example.com']],
+  [{ url: 'https://api.{region}.example.com:{port}' }, '/pets', ['api.*.example.com']],
+  [{ url: 'https://{region}.example.com', variables: { region: { default: 'us', enum: ['eu', 'us'] } } }, '/pets', ['us.example.com', 'eu.example.com']],
+  [{ url: 'https://{host}/v1', variables: { host: { default: 'api.example.com' } } }, '/v1/pets', ['api.example.com']],
+  [{ url: 'https://{team}.{site}.com', variables: { team: { default: 'a' }, site: { default: 'example' } } }, '/pets', ['*.example.com']],
+  [{ url: 'https://{name}.com', variables: { name: { default: 'example' } } }, '/pets', ['example.com']],
 ])('server %j', async (server, route, wantedHosts) => {
   const { operations, hosts } = await importApi({ servers: [server] });
   expect([operations[0]?.route, hosts]).toEqual([route, wantedHosts]);
