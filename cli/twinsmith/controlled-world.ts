@@ -1,0 +1,93 @@
+// What `serve` and `mcp` share: a world that flags describe, behind its control API.
+import { type Command, InvalidArgumentError } from 'commander';
+import { serveControl } from '../../harness/control/control.js';
+import { World } from '../../harness/world.js';
+import type { Listener } from '../../runtime/http/server.js';
+import { InputError, messageOf } from '../../runtime/input-error.js';
+import { createWorld, seedFromFile } from '../../runtime/world/create.js';
+
+export interface WorldFlags {
+  seed?: number;
+  now?: string;
+  data?: string;
+  load?: string;
+  save?: string;
+  webhookHost?: string[];
+}
+
+export interface ControlledWorld {
+  readonly world: World;
+  readonly control: Listener;
+  /** Closes every world, and saves the first if `--save` asks for it. */
+  stop(): Promise<void>;
+}
+
+export const LAST_PORT = 65_535;
+
+export function withWorldFlags(command: Command): Command {
+  return command
+    .argument('[services...]', 'connector names, or folders that `gen connector --out` wrote')
+    .option('--seed <number>', 'the seed of ids and other random values (default: 1)', wholeNumber)
+    .option('--now <time>', 'where the clock starts: ISO 8601, or "now" (default: the start of 2026)')
+    .option('--data <file>', 'a YAML or JSON file of records to start with')
+    .option('--load <file>', 'carry on from a saved world')
+    .option('--save <file>', 'save the default world when the server is stopped')
+    .option('--webhook-host <hosts...>', 'hosts besides loopback that webhooks may be sent to');
+}
+
+export function wholeNumber(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Use a whole number, from 0.');
+}
+
+/** @param port The control API's, with the twins on the next ones. 0 picks free ports. */
+export async function startWorld(services: string[], flags: WorldFlags, port: number): Promise<ControlledWorld> {
+  if (port + Math.max(services.length, 1) > LAST_PORT) {
+    throw new InputError(
+      `the server needs ports past ${LAST_PORT}`,
+      '--port',
+      'Choose a lower one, or 0 for free ports.',
+    );
+  }
+  const world = await open(services, flags, port && port + 1);
+  try {
+    if (flags.data !== undefined) await seedFromFile(world, flags.data);
+    // Saving now shows a path that cannot be written before there is anything to lose.
+    if (flags.save !== undefined) await world.save(flags.save);
+    const control = await serveControl(world, port);
+    return { world, control, stop: () => stop(world, control, flags.save) };
+  } catch (error) {
+    await world.close();
+    throw error;
+  }
+}
+
+/** Resolves at Ctrl-C or SIGTERM. The listeners stay, because npm passes on a Ctrl-C that the terminal has sent already. */
+export function interrupted(): Promise<unknown> {
+  return new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+}
+
+async function open(
+  services: string[],
+  { seed, now, load, webhookHost: webhookHosts }: WorldFlags,
+  port: number,
+): Promise<World> {
+  if (load === undefined) return createWorld('default', { services, seed, now, port, webhookHosts }, World);
+  if (seed !== undefined || now !== undefined) {
+    throw new InputError('a saved world has its own seed and time', '--load', 'Leave out --seed and --now.');
+  }
+  const { loadWorld } = await import('../../runtime/saved/load.js');
+  return loadWorld(load, { services: services.length > 0 ? services : undefined, port, webhookHosts }, World);
+}
+
+async function stop(world: World, control: Listener, path: string | undefined): Promise<void> {
+  await control.close();
+  if (path === undefined) return;
+  try {
+    await world.save(path);
+    console.error(`Saved the world to ${path}`);
+  } catch (error) {
+    console.error(`error: ${messageOf(error)}`);
+    process.exitCode = 2;
+  }
+}
