@@ -1,13 +1,13 @@
 import type { Connector } from '../runtime/connector.js';
 import type { Behaviour, Definition } from '../runtime/definition.js';
 import { fieldAt } from '../runtime/graphql/address.js';
+import { type Arguments, buildRequest, testKey } from '../runtime/http/request.js';
 import { type Fields, isFields, own, valueAt, withValueAt } from '../runtime/json.js';
 import type { Schema, SchemaTable } from '../runtime/schema/schema.js';
 import { type Route, Service } from '../runtime/service.js';
 import { createWorld } from '../runtime/world/create.js';
 import type { World } from '../runtime/world/world.js';
 import { type FakeOptions, fake } from './fake.js';
-import { type Arguments, buildRequest, testKey } from './request.js';
 import { SchemaOracle } from './schema-oracle.js';
 
 export interface SweepResult {

@@ -1,8 +1,9 @@
 // Made-up input for one call, before the ids of real records go in.
+
+import type { Arguments } from '../../runtime/http/request.js';
 import { type Fields, isFields, own, valueAt, withValueAt } from '../../runtime/json.js';
 import { resolve, type Schema, schemaAt, variantsOf } from '../../runtime/schema/schema.js';
 import { fake } from '../fake.js';
-import type { Arguments } from '../request.js';
 import type { Catalog, Endpoint } from './catalog.js';
 import type { Command } from './commands.js';
 

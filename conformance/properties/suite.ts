@@ -1,7 +1,7 @@
 import fc from 'fast-check';
+import { testKey } from '../../runtime/http/request.js';
 import { streamKey } from '../../runtime/random.js';
 import type { World } from '../../runtime/world/world.js';
-import { testKey } from '../request.js';
 import type { SchemaOracle } from '../schema-oracle.js';
 import type { Catalog } from './catalog.js';
 import { Client } from './client.js';

@@ -1,6 +1,6 @@
 import type { Definition } from '../../runtime/definition.js';
 import type { WireRequest } from '../../runtime/http/message.js';
-import { buildRequest } from '../request.js';
+import { buildRequest } from '../../runtime/http/request.js';
 import { splitUrl } from './request-values.js';
 
 /** A request without its credential, and whether it had one. */

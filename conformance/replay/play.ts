@@ -1,9 +1,9 @@
 import type { WireRequest } from '../../runtime/http/message.js';
+import { testKey } from '../../runtime/http/request.js';
 import { own } from '../../runtime/json.js';
 import type { Service } from '../../runtime/service.js';
 import { createWorld } from '../../runtime/world/create.js';
 import type { World } from '../../runtime/world/world.js';
-import { testKey } from '../request.js';
 import type { Settings } from '../settings.js';
 import type { Comparer, Comparison } from './compare.js';
 import { withCredential, withoutCredential } from './credentials.js';

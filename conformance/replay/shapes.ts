@@ -1,13 +1,13 @@
 // Traffic that needs records which a fresh account lacks cannot be replayed. Its answers can still show whether the
 // twin's have the same fields, of the same types.
 import type { Connector } from '../../runtime/connector.js';
+import { testKey } from '../../runtime/http/request.js';
 import { InputError } from '../../runtime/input-error.js';
 import { type Fields, isFields, own, put } from '../../runtime/json.js';
 import { Service } from '../../runtime/service.js';
 import { createWorld } from '../../runtime/world/create.js';
 import type { World } from '../../runtime/world/world.js';
 import type { Cassette } from '../har/cassette.js';
-import { testKey } from '../request.js';
 import type { Settings } from '../settings.js';
 import { parseBody } from './body.js';
 import { withCredential, withoutCredential } from './credentials.js';

@@ -1,6 +1,6 @@
-import type { Definition, Operation } from '../runtime/definition.js';
-import type { WireRequest } from '../runtime/http/message.js';
-import { type Fields, isFields, own } from '../runtime/json.js';
+import type { Definition, Operation } from '../definition.js';
+import { type Fields, isFields, own } from '../json.js';
+import type { WireRequest } from './message.js';
 
 export interface Arguments {
   path?: Fields;
