@@ -4,6 +4,7 @@ import { interrupted, startWorld, type WorldFlags, wholeNumber, withWorldFlags }
 interface ServeOptions extends WorldFlags {
   port: number;
   json?: boolean;
+  untilStdinCloses?: boolean;
 }
 
 const DEFAULT_PORT = 4010;
@@ -18,14 +19,20 @@ export function serveCommand(): Command {
       DEFAULT_PORT,
     )
     .option('--json', 'print one line of JSON when ready')
+    .option('--until-stdin-closes', 'stop when standard input closes, as it does when the parent process dies')
     .addHelpText('after', '\nExample:\n  twinsmith serve stripe ./my-twin --data seed.yaml')
     .action(serve);
 }
 
 async function serve(services: string[], options: ServeOptions): Promise<void> {
   const { world, control, stop } = await startWorld(services, options, options.port);
-  void interrupted().then(stop);
+  void (options.untilStdinCloses ? stdinClosedOr(interrupted()) : interrupted()).then(stop);
 
   if (options.json) console.log(JSON.stringify({ control: control.url, services: world.services }));
   else console.log((await import('./banner.js')).banner(world, control.url));
+}
+
+async function stdinClosedOr(other: Promise<unknown>): Promise<void> {
+  await Promise.race([other, new Promise((resolve) => process.stdin.on('end', resolve).on('error', resolve).resume())]);
+  process.stdin.destroy();
 }

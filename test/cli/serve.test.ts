@@ -66,3 +66,15 @@ test('a port in use is named', async () => {
   });
   expect([status, stderr]).toEqual([2, expect.stringMatching(/port \d+: cannot listen: it is in use/)]);
 });
+
+test.each([
+  ['its input closes', (child) => child.stdin.end()],
+  ['it is signalled', (child) => child.kill()],
+])('with --until-stdin-closes it stops when %s', async (_, end) => {
+  const child = spawn(process.execPath, [bin, 'serve', 'stripe', '--port', '0', '--json', '--until-stdin-closes']);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const { control } = JSON.parse((await once(child.stdout, 'data'))[0]);
+  expect((await fetch(`${control}/worlds`)).status).toBe(200);
+  end(child);
+  expect(await once(child, 'exit')).toEqual([0, null]);
+});
