@@ -1,5 +1,6 @@
 // The control API. `openapi.json`, beside this file, describes it.
 import { readFileSync } from 'node:fs';
+import { foreignness } from '../../runtime/http/local.js';
 import { Malformed, type WireRequest, type WireResponse } from '../../runtime/http/message.js';
 import { Router } from '../../runtime/http/router.js';
 import { type Listener, listen } from '../../runtime/http/server.js';
@@ -11,7 +12,6 @@ import type { World } from '../world.js';
 
 /** Each world holds a port for each twin, and a process may have only so many open. */
 const MAX_WORLDS = 1000;
-const LOCAL_NAMES = new Set(['127.0.0.1', 'localhost', '[::1]']);
 
 class Refused {
   constructor(
@@ -110,13 +110,9 @@ function endpoints(worlds: Map<string, World>): Router<Endpoint> {
   return router;
 }
 
-/** A web page can make a browser call loopback, under its own origin or under a name that it points here. */
-function guard({ headers: { host = '', origin } }: WireRequest): void {
-  if (!LOCAL_NAMES.has(host.toLowerCase().replace(/:\d+$/, ''))) {
-    throw new Refused(403, 'The control API answers only to 127.0.0.1 and localhost.');
-  }
-  if (origin !== undefined && origin !== `http://${host}`)
-    throw new Refused(403, 'The control API refuses other origins.');
+function guard(request: WireRequest): void {
+  const broken = foreignness(request);
+  if (broken) throw new Refused(403, `The control API ${broken}.`);
 }
 
 function bodyOf(request: WireRequest, { takes }: Endpoint): Fields {

@@ -1,0 +1,12 @@
+import type { WireRequest } from './message.js';
+
+const LOCAL_NAMES = new Set(['127.0.0.1', 'localhost', '[::1]']);
+
+/**
+ * A web page can make a browser call loopback, under its own origin or under a name that it points here.
+ * For such a request, returns the rule that it breaks, as words that follow a server's name.
+ */
+export function foreignness({ headers: { host = '', origin } }: WireRequest): string | undefined {
+  if (!LOCAL_NAMES.has(host.toLowerCase().replace(/:\d+$/, ''))) return 'answers only to 127.0.0.1 and localhost';
+  return origin === undefined || origin === `http://${host}` ? undefined : 'refuses other origins';
+}
