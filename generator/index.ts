@@ -7,7 +7,7 @@ export { type Plan, planConnector, planFiles } from './generate.js';
 export { importModel } from './import/index.js';
 export { infer } from './infer/index.js';
 export { type Layout, layoutOf } from './layout.js';
-export { type ListedConnector, listConnectors } from './list.js';
+export { type ListedConnector, type ListedOperation, listConnectors } from './list.js';
 export type * from './model.js';
 export { readProfile } from './profile/index.js';
 export type { TierCounts } from './tier-counts.js';

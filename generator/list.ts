@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
+import type { Definition, Method, Risk, Tier } from '../runtime/definition.js';
 import { InputError } from '../runtime/input-error.js';
 import { installedConnectors } from '../runtime/installed-connectors.js';
 import { loadConnector } from '../runtime/load-connector.js';
+import { tierOf } from '../runtime/tier.js';
 import { byText } from './emit/names.js';
 import { namesIn } from './layout.js';
 import type { Warning } from './model.js';
@@ -16,10 +18,23 @@ export interface ListedConnector {
   package?: string;
   apiVersion: string;
   tiers: TierCounts;
+  /** Only when asked for. */
+  operations?: ListedOperation[];
+}
+
+export interface ListedOperation {
+  id: string;
+  method: Method;
+  path: string;
+  risk: Risk;
+  tier: Tier;
 }
 
 /** A local connector hides an installed one of its name, and both hide a shipped one. One that does not load is a warning. */
-export async function listConnectors(cwd = '.'): Promise<{ connectors: ListedConnector[]; warnings: Warning[] }> {
+export async function listConnectors(
+  cwd = '.',
+  { operations = false } = {},
+): Promise<{ connectors: ListedConnector[]; warnings: Warning[] }> {
   const folder = resolve(cwd, 'connectors');
   const local = namesIn(folder, 'index.ts', 'index.js');
   const installed = installedConnectors(cwd);
@@ -31,13 +46,14 @@ export async function listConnectors(cwd = '.'): Promise<{ connectors: ListedCon
     const source = from === 'local' ? resolve(folder, name) : (found?.folder ?? name);
     try {
       const { connector } = await loadConnector(source);
-      const tiers = countTiers(connector.definition, new Set(rulesOf(connector)));
+      const withRules = new Set(rulesOf(connector));
       connectors.push({
         name,
         from,
         ...(found && { package: found.package }),
         apiVersion: connector.definition.apiVersion,
-        tiers,
+        tiers: countTiers(connector.definition, withRules),
+        ...(operations && { operations: catalogOf(connector.definition, withRules) }),
       });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -45,4 +61,11 @@ export async function listConnectors(cwd = '.'): Promise<{ connectors: ListedCon
     }
   }
   return { connectors, warnings };
+}
+
+function catalogOf({ operations }: Definition, withRules: ReadonlySet<string>): ListedOperation[] {
+  return Object.entries(operations).map(([id, operation]) => {
+    const { method, path, risk } = operation;
+    return { id, method, path, risk, tier: tierOf(operation, withRules.has(id)) };
+  });
 }

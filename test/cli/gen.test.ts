@@ -119,6 +119,24 @@ test('gen list counts the tiers of shipped and local connectors as they are now,
   expect(gen(folder, 'list').stdout).toMatch(/shop +local +1\.0 +4 +0 +1 +3 +0/);
 });
 
+test('gen list --operations prints the catalog, with the risk and tier of each operation', () => {
+  const { connectors } = JSON.parse(gen(ROOT, 'list', '--json', '--operations').stdout);
+  const { operations, tiers } = connectors.find(({ name }) => name === 'stripe');
+  expect(operations).toContainEqual({
+    id: 'PostRefunds',
+    method: 'POST',
+    path: '/v1/refunds',
+    risk: 'destructive',
+    tier: 'verified',
+  });
+  for (const tier of ['verified', 'modelled', 'inferred', 'stub']) {
+    expect(operations.filter((operation) => operation.tier === tier)).toHaveLength(tiers[tier]);
+  }
+  expect(gen(ROOT, 'list', '--operations').stdout).toMatch(
+    /^stripe +GetRefundsRefund +read +verified +GET \/v1\/refunds/m,
+  );
+});
+
 test.each(['connector', 'explain', 'list'])('gen %s --help has an example', (command) => {
   expect(gen(ROOT, command, '--help')).toMatchObject({
     status: 0,
