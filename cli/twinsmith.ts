@@ -1,6 +1,9 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { run } from './run.js';
+import { mcpCommand } from './twinsmith/mcp.js';
 import { serveCommand } from './twinsmith/serve.js';
 
-await run(new Command('twinsmith').description('Run worlds of twins.').addCommand(serveCommand()));
+await run(
+  new Command('twinsmith').description('Run worlds of twins.').addCommand(serveCommand()).addCommand(mcpCommand()),
+);

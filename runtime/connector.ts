@@ -162,6 +162,8 @@ export interface Connector<A extends Api = UntypedApi> extends Hooks<A> {
   readonly handlers?: readonly Handlers<A>[];
   /** The name of an installed connector whose rules these handlers wrap. */
   readonly extends?: string;
+  /** The few operations that most tasks need. An MCP server lists these, and a model finds the rest. */
+  readonly featured?: readonly (keyof A['operations'] & string)[];
   /** What the property suites should know of the rules. Only `gen conform` loads it. */
   readonly properties?: () => Promise<{ default: ConnectorProperties<A> }>;
 }

@@ -41,11 +41,16 @@ export function wholeNumber(text: string): number {
 }
 
 /** @param port The control API's, with the twins on the next ones. 0 picks free ports. */
-export async function startWorld(services: string[], flags: WorldFlags, port: number): Promise<ControlledWorld> {
+export async function startWorld(
+  services: string[],
+  flags: WorldFlags,
+  port: number,
+  portFlag = '--port',
+): Promise<ControlledWorld> {
   if (port + Math.max(services.length, 1) > LAST_PORT) {
     throw new InputError(
       `the server needs ports past ${LAST_PORT}`,
-      '--port',
+      portFlag,
       'Choose a lower one, or 0 for free ports.',
     );
   }
@@ -65,6 +70,11 @@ export async function startWorld(services: string[], flags: WorldFlags, port: nu
 /** Resolves at Ctrl-C or SIGTERM. The listeners stay, because npm passes on a Ctrl-C that the terminal has sent already. */
 export function interrupted(): Promise<unknown> {
   return new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+}
+
+export async function stdinClosedOr(other: Promise<unknown>): Promise<void> {
+  await Promise.race([other, new Promise((resolve) => process.stdin.on('end', resolve).on('error', resolve).resume())]);
+  process.stdin.destroy();
 }
 
 async function open(

@@ -1,5 +1,12 @@
 import { Command } from 'commander';
-import { interrupted, startWorld, type WorldFlags, wholeNumber, withWorldFlags } from './controlled-world.js';
+import {
+  interrupted,
+  startWorld,
+  stdinClosedOr,
+  type WorldFlags,
+  wholeNumber,
+  withWorldFlags,
+} from './controlled-world.js';
 
 interface ServeOptions extends WorldFlags {
   port: number;
@@ -30,9 +37,4 @@ async function serve(services: string[], options: ServeOptions): Promise<void> {
 
   if (options.json) console.log(JSON.stringify({ control: control.url, services: world.services }));
   else console.log((await import('./banner.js')).banner(world, control.url));
-}
-
-async function stdinClosedOr(other: Promise<unknown>): Promise<void> {
-  await Promise.race([other, new Promise((resolve) => process.stdin.on('end', resolve).on('error', resolve).resume())]);
-  process.stdin.destroy();
 }

@@ -37,6 +37,7 @@ const connector: Connector<Api> = {
   issued,
   seeders,
   webhooks,
+  featured: ['SendMail', 'ListVerifiedSender', 'ListMessage'],
   properties: () => import('./properties.js'),
 };
 

@@ -23,6 +23,15 @@ const connector: Connector<Api> = {
   webhooks,
   onChange: announce,
   timers: { retryWebhook },
+  featured: [
+    'ListOrders',
+    'GetOrder',
+    'ListTransactions',
+    'CreateRefund',
+    'CancelOrder',
+    'ListMatchingCustomers',
+    'ListProducts',
+  ],
   properties: () => import('./properties.js'),
 };
 

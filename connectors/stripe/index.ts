@@ -38,6 +38,18 @@ const connector: Connector<Api> = {
     }
   },
   shared: ['accounts', 'persons', 'capabilities', 'external_accounts'],
+  featured: [
+    'GetCustomers',
+    'GetCustomersCustomer',
+    'GetPaymentIntents',
+    'GetPaymentIntentsIntent',
+    'GetCharges',
+    'GetRefunds',
+    'PostRefunds',
+    'GetInvoices',
+    'GetSubscriptions',
+    'DeleteSubscriptionsSubscriptionExposedId',
+  ],
   properties: () => import('./properties.js'),
 };
 

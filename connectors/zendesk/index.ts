@@ -40,6 +40,15 @@ const connector: Connector<Api> = {
       if (resource === 'tickets' || resource === 'users') countRevision(context, `${resource}/${id}`);
     }
   },
+  featured: [
+    'ListSearchResults',
+    'ListTickets',
+    'ShowTicket',
+    'ListTicketComments',
+    'CreateTicket',
+    'UpdateTicket',
+    'ShowUser',
+  ],
   properties: () => import('./properties.js'),
 };
 

@@ -6,6 +6,8 @@ export interface Arguments {
   path?: Fields;
   query?: Fields;
   body?: unknown;
+  /** The fields of a multipart body that go as files. */
+  files?: readonly string[];
   /** With lower-case names. */
   headers?: Record<string, string>;
 }
@@ -23,9 +25,12 @@ export function buildRequest(definition: Definition, operation: Operation, input
   else if (scheme?.type === 'header') headers[scheme.name.toLowerCase()] = key;
   else if (scheme) headers.authorization = scheme.type === 'basic' ? `Basic ${btoa(`${key}:`)}` : `Bearer ${key}`;
 
-  const path = operation.path.replace(/\{([^{}]*)\}/g, (_, name) => encodeURIComponent(String(own(input.path, name))));
+  // A buffer mends a lone surrogate, which cannot be escaped.
+  const path = operation.path.replace(/\{([^{}]*)\}/g, (_, name) =>
+    encodeURIComponent(Buffer.from(String(own(input.path, name))).toString()),
+  );
   const url = query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path;
-  const [type, body] = input.body === undefined ? [] : encodeBody(input.body, operation);
+  const [type, body] = input.body === undefined ? [] : encodeBody(input, operation);
   if (type) headers['content-type'] = type;
   return { method: operation.method, url, headers: { ...headers, ...input.headers }, body };
 }
@@ -35,15 +40,19 @@ export function testKey({ auth }: Definition): string {
   return auth.example ?? 'test';
 }
 
-function encodeBody(body: unknown, { bodyType }: Operation): [type: string, body: string] {
+function encodeBody({ body, files }: Arguments, { bodyType }: Operation): [type: string, body: string] {
   if (bodyType === 'binary') return ['application/octet-stream', String(body)];
   if (bodyType === 'form') return ['application/x-www-form-urlencoded', String(new URLSearchParams(pairsOf(body)))];
   if (bodyType !== 'multipart') return ['application/json', JSON.stringify(body)];
-  const parts = pairsOf(body).map(
-    ([name, value]) =>
-      `--${BOUNDARY}\r\nContent-Disposition: form-data; name="${name.replace(/["\r\n]/g, encodeURIComponent)}"\r\n\r\n${value}\r\n`,
-  );
-  return [`multipart/form-data; boundary=${BOUNDARY}`, `${parts.join('')}--${BOUNDARY}--\r\n`];
+  const pairs = pairsOf(body);
+  let boundary = BOUNDARY;
+  for (let count = 2; pairs.some(([, value]) => value.includes(boundary)); count++) boundary = `${BOUNDARY}-${count}`;
+  const parts = pairs.map(([name, value]) => {
+    const quoted = `"${name.replace(/["\r\n]/g, encodeURIComponent)}"`;
+    const filename = files?.includes(name) ? `; filename=${quoted}` : '';
+    return `--${boundary}\r\nContent-Disposition: form-data; name=${quoted}${filename}\r\n\r\n${value}\r\n`;
+  });
+  return [`multipart/form-data; boundary=${boundary}`, `${parts.join('')}--${boundary}--\r\n`];
 }
 
 /** Flattens a value into bracketed keys. */

@@ -2,7 +2,7 @@ import type { BodyType } from '../definition.js';
 import { parseForm } from '../http/form.js';
 import { MAX_NESTING, Malformed, type WireRequest } from '../http/message.js';
 import { parseMultipart, Upload } from '../http/multipart.js';
-import { type Fields, isPlain, own, put } from '../json.js';
+import { type Fields, isPlain, nestsDeeperThan, own, put } from '../json.js';
 import { schemaAt } from '../schema/schema.js';
 import type { Route, Service } from '../service.js';
 
@@ -79,9 +79,4 @@ function parseJson(text: string): unknown {
   if (nestsDeeperThan(value, MAX_NESTING))
     throw new Malformed(`the body is nested more than ${MAX_NESTING} levels deep`);
   return value;
-}
-
-function nestsDeeperThan(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth === 0 || Object.values(value).some((child) => nestsDeeperThan(child, depth - 1));
 }

@@ -86,6 +86,11 @@ export class World<M extends Apis = Untyped> {
     return world;
   }
 
+  /** For the harness, which needs a twin's schemas and keys. It is static so that a user's world does not show it. */
+  static twinsOf<M extends Apis>(world: World<M>): Twin[] {
+    return [...world.twins.values()];
+  }
+
   /** `open` makes a world and starts its servers. */
   constructor(
     private readonly setup: WorldSetup,

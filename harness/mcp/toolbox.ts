@@ -1,0 +1,58 @@
+import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import { MAX_NESTING } from '../../runtime/http/message.js';
+import { testKey } from '../../runtime/http/request.js';
+import { InputError } from '../../runtime/input-error.js';
+import { type Fields, nestsDeeperThan, own } from '../../runtime/json.js';
+import { suggest } from '../../runtime/suggest.js';
+import { type Apis, World } from '../../runtime/world/world.js';
+import { allowedOf, listedOf, type ToolFilter } from './choose.js';
+import { type Callable, FINDER_NAMES, finderOf } from './finder.js';
+import { toolsOf } from './operation-tool.js';
+import { textResult } from './result.js';
+
+export interface McpOptions extends ToolFilter {
+  /** The credential that calls carry, by service. Default: the first that the world lists, or else a test key. */
+  keys?: Readonly<Record<string, string>>;
+}
+
+/** A world's tools, apart from any transport. Of the world they hold only `request`, so none reaches its controls. */
+export class Toolbox {
+  readonly listed: Tool[];
+  private readonly callable: ReadonlyMap<string, Callable>;
+
+  static of<M extends Apis>(world: World<M>, options: McpOptions): Toolbox {
+    const twins = World.twinsOf(world);
+    const services = twins.map(({ service }) => service.name);
+    const stray = Object.keys(options.keys ?? {}).find((name) => !services.includes(name));
+    if (stray) throw new InputError(`this world has no service "${stray}"`, 'keys', suggest(stray, services));
+
+    const taken = new Set<string>(FINDER_NAMES);
+    const all = twins.flatMap(({ service, keys }) => {
+      const key = own(options.keys, service.name) ?? keys?.[0]?.key ?? testKey(service.definition);
+      return toolsOf({ service, key, send: (request) => world.request(service.name, request) }, taken);
+    });
+    const allowed = allowedOf(all, options);
+    const listed = listedOf(allowed, options);
+    const { find, describe, call } = finderOf(allowed);
+    if (listed.length < allowed.length) return new Toolbox([...listed, find, describe, call], allowed);
+    return new Toolbox(listed.some(({ hasMore }) => hasMore) ? [...listed, describe] : listed, allowed);
+  }
+
+  private constructor(listed: readonly Callable[], allowed: readonly Callable[]) {
+    this.listed = listed.map(({ listing }) => listing);
+    this.callable = new Map([...listed, ...allowed].map((tool) => [tool.name, tool]));
+  }
+
+  /** A mistake in a call is a result, not a protocol error, so that the model reads it and can try again. */
+  call(name: string, given: Fields): CallToolResult {
+    try {
+      const tool = this.callable.get(name);
+      if (!tool) throw new InputError(`there is no tool "${name}"`, undefined, suggest(name, this.callable.keys()));
+      if (nestsDeeperThan(given, MAX_NESTING)) throw new InputError('they are nested too deeply', 'arguments');
+      return tool.call(given);
+    } catch (error) {
+      if (error instanceof InputError) return textResult(error.message, true);
+      throw error;
+    }
+  }
+}
