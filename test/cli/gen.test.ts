@@ -120,7 +120,7 @@ test('gen list counts the tiers of shipped and local connectors as they are now,
 });
 
 test('gen list --operations prints the catalog, with the risk and tier of each operation', () => {
-  const { connectors } = JSON.parse(gen(ROOT, 'list', '--json', '--operations').stdout);
+  const { connectors } = JSON.parse(gen(folderWith(), 'list', '--json', '--operations').stdout);
   const { operations, tiers } = connectors.find(({ name }) => name === 'stripe');
   expect(operations).toContainEqual({
     id: 'PostRefunds',
@@ -132,7 +132,7 @@ test('gen list --operations prints the catalog, with the risk and tier of each o
   for (const tier of ['verified', 'modelled', 'inferred', 'stub']) {
     expect(operations.filter((operation) => operation.tier === tier)).toHaveLength(tiers[tier]);
   }
-  expect(gen(ROOT, 'list', '--operations').stdout).toMatch(
+  expect(gen(folderWith(), 'list', '--operations').stdout).toMatch(
     /^stripe +GetRefundsRefund +read +verified +GET \/v1\/refunds/m,
   );
 });
