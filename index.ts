@@ -10,9 +10,10 @@ import type { Apis } from './runtime/world/world.js';
 
 export type { Call, Connector, Handler } from './runtime/connector.js';
 export { InputError } from './runtime/input-error.js';
+export type { RefusedHost } from './runtime/intercept/network.js';
 export type { Change } from './runtime/world/changes.js';
 export type { JournalEntry } from './runtime/world/journal.js';
-export type { SeedData, State } from './runtime/world/world.js';
+export type { EnvironmentOptions, RunOptions, SeedData, State } from './runtime/world/world.js';
 export type { LoadOptions, World, WorldOptions };
 
 /** The types of services by name. Add your own connector's `Api` to it with `declare module 'twinsmith'`. */

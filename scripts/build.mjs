@@ -9,8 +9,8 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 const { status } = spawnSync(process.execPath, [tsc], { stdio: 'inherit' });
 
-const isData = (path) => statSync(path).isDirectory() || /\.(json|md)$/.test(path);
-for (const folder of ['generated', 'harness'].filter(existsSync)) {
+const isData = (path) => statSync(path).isDirectory() || /\.(json|md|cjs)$/.test(path);
+for (const folder of ['generated', 'harness', 'runtime'].filter(existsSync)) {
   cpSync(folder, `dist/${folder}`, { recursive: true, filter: isData });
 }
 for (const bin of ['dist/cli/gen.js', 'dist/cli/twinsmith.js'].filter(existsSync)) chmodSync(bin, 0o755);

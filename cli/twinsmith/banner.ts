@@ -2,7 +2,7 @@ import type { Definition } from '../../runtime/definition.js';
 import type { World } from '../../runtime/world/world.js';
 
 /** What is running, and a request to try on each twin. */
-export function banner(world: World, controlUrl: string): string {
+export function banner(world: World, controlUrl: string, environment?: Record<string, string>): string {
   const urls = [...Object.entries(world.services), ['control', controlUrl] as const];
   const width = Math.max(...urls.map(([name]) => name.length));
   const requests = Object.entries(world.services).map(([name, url]) => sampleRequest(world.definition(name), url));
@@ -12,8 +12,13 @@ export function banner(world: World, controlUrl: string): string {
     'Try:',
     ...[...requests, `curl ${controlUrl}/worlds/default/journal`].flatMap((line) => (line ? [`  ${line}`] : [])),
     '',
+    ...(environment ? ["To use the proxy, paste this into the agent's shell:", ...exportsOf(environment), ''] : []),
     'Ctrl-C stops the server.',
   ].join('\n');
+}
+
+function exportsOf(environment: Record<string, string>): string[] {
+  return Object.entries(environment).map(([name, value]) => `  export ${name}=${shellWord(value)}`);
 }
 
 /** Lists the resource that the most others refer to, which is likely the one that a newcomer knows. */

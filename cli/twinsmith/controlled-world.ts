@@ -13,6 +13,7 @@ export interface WorldFlags {
   load?: string;
   save?: string;
   webhookHost?: string[];
+  allow?: string[];
 }
 
 export interface ControlledWorld {
@@ -79,15 +80,15 @@ export async function stdinClosedOr(other: Promise<unknown>): Promise<void> {
 
 async function open(
   services: string[],
-  { seed, now, load, webhookHost: webhookHosts }: WorldFlags,
+  { seed, now, load, allow, webhookHost: webhookHosts }: WorldFlags,
   port: number,
 ): Promise<World> {
-  if (load === undefined) return createWorld('default', { services, seed, now, port, webhookHosts }, World);
+  if (load === undefined) return createWorld('default', { services, seed, now, port, webhookHosts, allow }, World);
   if (seed !== undefined || now !== undefined) {
     throw new InputError('a saved world has its own seed and time', '--load', 'Leave out --seed and --now.');
   }
   const { loadWorld } = await import('../../runtime/saved/load.js');
-  return loadWorld(load, { services: services.length > 0 ? services : undefined, port, webhookHosts }, World);
+  return loadWorld(load, { services: services.length > 0 ? services : undefined, port, webhookHosts, allow }, World);
 }
 
 async function stop(world: World, control: Listener, path: string | undefined): Promise<void> {

@@ -1,6 +1,9 @@
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { InputError, messageOf } from '../input-error.js';
+import { outsideRuns } from '../intercept/context.js';
+import { MemorySocket } from './memory-socket.js';
 import { MAX_BODY_BYTES, type WireRequest, type WireResponse } from './message.js';
 
 export const LOOPBACK = '127.0.0.1';
@@ -10,36 +13,84 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-export type Responder = (request: WireRequest) => WireResponse | Promise<WireResponse>;
+/** `origin` is the address that the client called, when it did not come through the port. */
+export type Responder = (request: WireRequest, origin?: string) => WireResponse | Promise<WireResponse>;
 
-/** Serves `respond` on loopback. Port 0 picks a free one. */
-export async function listen(port: number, respond: Responder): Promise<Listener> {
+const origins = new WeakMap<Duplex, string>();
+const ownPorts = new Set<number>();
+
+/** Whether a twin, a proxy or the control API of this process listens on a loopback port. */
+export function isOwnPort(port: number): boolean {
+  return ownPorts.has(port);
+}
+
+/** An HTTP server that is reached through a loopback port, from inside the process, or both. */
+export class Endpoint {
+  /** Set while it listens. */
+  url: string | undefined;
+  private readonly connections = new Set<Duplex>();
+
+  constructor(private readonly server: Server) {
+    server.on('connection', (connection: Duplex) => {
+      this.connections.add(connection);
+      connection.once('close', () => this.connections.delete(connection));
+    });
+  }
+
+  /** The client's end of a new connection that needs no port. */
+  connect(origin?: string): Duplex {
+    const [client, served] = MemorySocket.pair();
+    if (origin !== undefined) origins.set(served, origin);
+    outsideRuns(() => this.server.emit('connection', served));
+    return client;
+  }
+
+  /** Returns the URL. Port 0 picks a free one. */
+  async listen(wanted: number): Promise<string> {
+    await new Promise<void>((resolve, reject) => {
+      this.server.once('error', (error: NodeJS.ErrnoException) => {
+        const problem = error.code === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
+        reject(
+          new InputError(`cannot listen: ${problem}`, `port ${wanted}`, 'Choose another port, or 0 for a free one.'),
+        );
+      });
+      outsideRuns(() => this.server.listen(wanted, LOOPBACK, resolve));
+    });
+    const { port } = this.server.address() as AddressInfo;
+    ownPorts.add(port);
+    this.url = `http://${LOOPBACK}:${port}`;
+    return this.url;
+  }
+
+  close(): Promise<void> {
+    if (this.server.listening) ownPorts.delete((this.server.address() as AddressInfo).port);
+    this.url = undefined;
+    return new Promise((resolve) => {
+      this.server.close(() => resolve());
+      for (const connection of this.connections) connection.destroy();
+    });
+  }
+}
+
+/** Every request to a twin is answered here, whether it came through the port, a run or the proxy. */
+export function createEndpoint(respond: Responder): Endpoint {
   // Clients keep idle sockets for about five seconds. Closing them first would race with their next request.
   const server = createServer({ keepAliveTimeout: 120_000 }, (incoming, outgoing) => {
     readBody(incoming, (body) => {
       const { method = 'GET', url = '/' } = incoming;
-      const response = respond({ method, url, headers: incoming.headers as WireRequest['headers'], body });
+      const request = { method, url, headers: incoming.headers as WireRequest['headers'], body };
+      const response = outsideRuns(() => respond(request, origins.get(incoming.socket)));
       if (response instanceof Promise) void response.then((resolved) => send(outgoing, resolved));
       else send(outgoing, response);
     });
   });
+  return new Endpoint(server);
+}
 
-  await new Promise<void>((resolve, reject) => {
-    server.once('error', (error: NodeJS.ErrnoException) => {
-      const problem = error.code === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
-      reject(new InputError(`cannot listen: ${problem}`, `port ${port}`, 'Choose another port, or 0 for a free one.'));
-    });
-    server.listen(port, LOOPBACK, resolve);
-  });
-
-  return {
-    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
-  };
+/** Serves `respond` on loopback. Port 0 picks a free one. */
+export async function listen(port: number, respond: Responder): Promise<Listener> {
+  const endpoint = createEndpoint(respond);
+  return { url: await endpoint.listen(port), close: () => endpoint.close() };
 }
 
 /** Keeps only a little past the limit, which is enough for the responder to refuse the request as too large. */

@@ -1,6 +1,7 @@
 import type { Connector } from '../connector.js';
 import { InputError } from '../input-error.js';
-import { own } from '../json.js';
+import { readHosts } from '../intercept/hosts.js';
+import { isFields, own } from '../json.js';
 import { loadConnector } from '../load-connector.js';
 import type { Key } from '../pipeline/auth.js';
 import { Service } from '../service.js';
@@ -16,6 +17,10 @@ export type ServiceSource = string | Pick<Connector, 'definition'>;
 export interface OpenOptions {
   /** The only credentials that work, by service. Without a list, any well-formed test credential does. */
   keys?: Readonly<Record<string, readonly (string | Key)[]>>;
+  /** Hosts that a run may reach besides the twins, such as `api.anthropic.com`, `*.example.com` or `localhost:11434`. */
+  allow?: readonly string[];
+  /** More host names that reach a twin inside a run, by service. */
+  hosts?: Readonly<Record<string, readonly string[]>>;
   /** Hosts besides loopback that webhooks may be sent to. */
   webhookHosts?: readonly string[];
   /** The first twin's port, with the others after it. The default, 0, picks free ports. False opens none. */
@@ -69,9 +74,15 @@ export async function setUp(name: string, from: readonly ServiceSource[], option
     twins.push({ service, overrides: new Map(), keys });
   }
 
-  const stray = Object.keys(options.keys ?? {}).find((service) => !own(sources, service));
-  if (stray) throw new InputError(`this world has no service "${stray}"`, 'keys', suggest(stray, Object.keys(sources)));
-  return { name, twins, sources, port: options.port ?? 0, webhookHosts: options.webhookHosts ?? [] };
+  const { keys = {}, hosts = {}, allow = [], port = 0, webhookHosts = [] } = options;
+  for (const [option, byService] of Object.entries({ keys, hosts })) {
+    if (!isFields(byService))
+      throw new InputError('this must be given by service', option, 'Write { service: [...] }.');
+    const stray = Object.keys(byService).find((service) => !own(sources, service));
+    if (stray)
+      throw new InputError(`this world has no service "${stray}"`, option, suggest(stray, Object.keys(sources)));
+  }
+  return { name, twins, sources, port, webhookHosts, hosts, allow: readHosts(allow, 'allow') };
 }
 
 export function servicesOf({ twins }: WorldSetup): Map<string, Service> {

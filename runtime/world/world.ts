@@ -2,8 +2,12 @@ import { tableName } from '../behaviour/rows.js';
 import type { Api, Draft, Handler, UntypedApi } from '../connector.js';
 import type { Definition } from '../definition.js';
 import type { WireRequest, WireResponse } from '../http/message.js';
-import { type Listener, listen } from '../http/server.js';
+import { createEndpoint, type Endpoint } from '../http/server.js';
 import { InputError } from '../input-error.js';
+import { outsideRuns } from '../intercept/context.js';
+import { type HostPattern, hostPattern, readHosts } from '../intercept/hosts.js';
+import { Network, type RefusedHost, type Site } from '../intercept/network.js';
+import { own } from '../json.js';
 import { serve, type Twin } from '../pipeline/pipeline.js';
 import type { Locate } from '../seed/entries.js';
 import { seedWorld } from '../seed/seed.js';
@@ -62,6 +66,19 @@ export interface WorldSetup {
   /** The first twin's port, with the others after it. 0 picks free ports, and false opens none. */
   readonly port: number | false;
   readonly webhookHosts: readonly string[];
+  /** Host names for the twins besides their vendors' own, by service. */
+  readonly hosts: Readonly<Record<string, readonly string[]>>;
+  readonly allow: readonly HostPattern[];
+}
+
+export interface RunOptions {
+  /** Hosts that this run may reach, besides those that the world allows. */
+  allow?: readonly string[];
+}
+
+export interface EnvironmentOptions {
+  /** Also sends the child's calls to vendors' real hosts to the twins, through a proxy on loopback. */
+  proxy?: boolean;
 }
 
 /** The class of a world. The harness has one that also observes and asserts. */
@@ -72,7 +89,8 @@ export class World<M extends Apis = Untyped> {
   readonly name: string;
   private readonly twins = new Map<string, Twin>();
   private readonly courier: Courier;
-  private listeners: Listener[] = [];
+  private readonly endpoints = new Map<Twin, Endpoint>();
+  private readonly network: Network;
   private advancing: Promise<unknown> = Promise.resolve();
 
   static async open<W extends World>(kind: WorldKind<W>, setup: WorldSetup, shared: WorldState): Promise<W> {
@@ -98,11 +116,18 @@ export class World<M extends Apis = Untyped> {
   ) {
     this.name = setup.name;
     this.courier = new Courier(shared, this.twins, setup.webhookHosts);
-    for (const twin of setup.twins) {
-      const { name, definition } = twin.service;
-      const origin = `https://${definition.hosts[0]?.replaceAll('*', 'example') ?? `${name}.invalid`}`;
-      this.twins.set(name, { ...twin, overrides: new Map(twin.overrides), origin });
-    }
+    const sites = setup.twins.map((given): Site => {
+      const { name, definition } = given.service;
+      const host = definition.hosts[0]?.replaceAll('*', 'example') ?? `${name}.invalid`;
+      const twin = { ...given, overrides: new Map(given.overrides), origin: `https://${host}` };
+      // Links in an answer lead back to the address that the client called.
+      const endpoint = createEndpoint((request, origin) => this.serve(origin ? { ...twin, origin } : twin, request));
+      this.twins.set(name, twin);
+      this.endpoints.set(twin, endpoint);
+      const vendors = (definition.hosts.length > 0 ? definition.hosts : [host]).map((each) => hostPattern(each));
+      return { endpoint, hosts: [...vendors, ...readHosts(own(setup.hosts, name) ?? [], `hosts.${name}`)] };
+    });
+    this.network = new Network(setup.name, sites, setup.allow);
   }
 
   /** The base URL of each twin. */
@@ -112,7 +137,10 @@ export class World<M extends Apis = Untyped> {
 
   /** The host names that reach each twin inside a run. `*` stands for any text. */
   get hosts(): { [S in keyof M]: string[] } {
-    return this.byService((twin) => [...twin.service.definition.hosts]);
+    return this.byService(({ service }) => [
+      ...service.definition.hosts,
+      ...(own(this.setup.hosts, service.name) ?? []),
+    ]);
   }
 
   readonly clock: Clock = {
@@ -126,7 +154,44 @@ export class World<M extends Apis = Untyped> {
 
   /** Resolves when every webhook that is on its way has been answered or has failed. */
   settled(): Promise<void> {
-    return this.courier.send();
+    return outsideRuns(() => this.courier.send());
+  }
+
+  /**
+   * Calls `work`, and returns its result once the webhooks have settled. In it, and in all that it starts, calls to the
+   * vendors' real hosts reach this world's twins, and calls to other hosts are refused unless they are allowed.
+   */
+  async run<T>(work: () => T, { allow = [] }: RunOptions = {}): Promise<Awaited<T>> {
+    if (typeof work !== 'function') {
+      throw new InputError(
+        'it takes a function',
+        'run',
+        'Write world.run(() => agent()), so that the agent starts inside the run.',
+      );
+    }
+    try {
+      return await this.network.run(work, readHosts(allow, 'allow'));
+    } finally {
+      await this.settled();
+    }
+  }
+
+  /** The hosts that runs and the proxy have refused since the world started or was reset, each once. */
+  refusals(): RefusedHost[] {
+    return this.network.refusals();
+  }
+
+  /** The variables to add to a child process's environment: each twin's URL and key, and the proxy if it is wanted. */
+  async environment({ proxy = false }: EnvironmentOptions = {}): Promise<Record<string, string>> {
+    if (!proxy && this.setup.port === false) {
+      const fix = 'Leave out `port: false`, or ask for environment({ proxy: true }).';
+      throw new InputError('a child process has no port to call', `world "${this.name}"`, fix);
+    }
+    const { proxyVariables, twinVariables } = await import('../intercept/environment.js');
+    const variables = await twinVariables(this.twins.values());
+    if (!proxy) return variables;
+    const direct = [...this.endpoints.values()].flatMap(({ url }) => url ?? []);
+    return { ...variables, ...(await proxyVariables(await this.network.proxyUrl(), direct)) };
   }
 
   /** What a twin knows of its service: operations, resources, machines and errors. */
@@ -200,6 +265,7 @@ export class World<M extends Apis = Untyped> {
     if (now !== undefined) store.counters.now = toSeconds(now, 'now');
     this.shared.store = store;
     this.shared.journal = [];
+    this.network.forgetRefusals();
     this.courier.abandon();
   }
 
@@ -226,15 +292,13 @@ export class World<M extends Apis = Untyped> {
 
   async close(): Promise<void> {
     this.courier.abandon();
-    const listeners = this.listeners;
-    this.listeners = [];
-    await Promise.all(listeners.map((listener) => listener.close()));
+    await this.network.close();
   }
 
   private serve(twin: Twin, request: WireRequest): WireResponse {
     const response = serve(this.shared, twin, request);
     while (fireNextTimer(this.shared, this.shared.store.counters.now));
-    if (this.shared.outbox.length > 0) void this.courier.send();
+    if (this.shared.outbox.length > 0) void this.settled();
     return response;
   }
 
@@ -255,10 +319,8 @@ export class World<M extends Apis = Untyped> {
   }
 
   private async listen(firstPort: number): Promise<void> {
-    for (const [index, twin] of [...this.twins.values()].entries()) {
-      const listener = await listen(firstPort && firstPort + index, (request) => this.serve(twin, request));
-      this.listeners.push(listener);
-      twin.origin = listener.url;
+    for (const [index, [twin, endpoint]] of [...this.endpoints].entries()) {
+      twin.origin = await endpoint.listen(firstPort && firstPort + index);
     }
   }
 

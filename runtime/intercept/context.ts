@@ -1,0 +1,38 @@
+// Which run the current code belongs to. It follows promises, timers and callbacks, and outlives `run()` itself.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import type { Duplex } from 'node:stream';
+
+/** Where a client wants to connect. */
+export interface Target {
+  /** As `hostName` gives it. */
+  readonly host: string;
+  readonly port: number;
+  readonly secure: boolean;
+}
+
+export type Route =
+  | { readonly kind: 'direct' }
+  /** Served in this process, in plain text whether or not the client asked for TLS. */
+  | { readonly kind: 'local'; open(): Duplex }
+  /** `refuse` records the refusal, and returns the error for the client. */
+  | { readonly kind: 'refused'; refuse(): Error };
+
+export type Router = (target: Target) => Route;
+
+export const DIRECT: Route = { kind: 'direct' };
+
+const storage = new AsyncLocalStorage<Router | undefined>();
+
+/** The router of the run that this code is in, if it is in one. */
+export function currentRun(): Router | undefined {
+  return storage.getStore();
+}
+
+export function within<T>(run: Router | undefined, work: () => T): T {
+  return run === storage.getStore() ? work() : storage.run(run, work);
+}
+
+/** For the world's own connections, such as webhooks, which a request inside a run may set off. */
+export function outsideRuns<T>(work: () => T): T {
+  return within(undefined, work);
+}

@@ -1,0 +1,91 @@
+// The variables that point a child process at a world.
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { rootCertificates } from 'node:tls';
+import { fileURLToPath } from 'node:url';
+import type { Twin } from '../pipeline/pipeline.js';
+
+type Variables = Record<string, string>;
+
+const PROXY_VARIABLES = ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY'];
+/** Each of these replaces a client's list of roots, where NODE_EXTRA_CA_CERTS adds to it. */
+const BUNDLE_VARIABLES = [
+  'SSL_CERT_FILE',
+  'REQUESTS_CA_BUNDLE',
+  'CURL_CA_BUNDLE',
+  'AWS_CA_BUNDLE',
+  'GIT_SSL_CAINFO',
+  'HTTPLIB2_CA_CERTS',
+  'DENO_CERT',
+];
+const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+const PLAIN_KEY = 'test';
+
+let trust: Promise<Variables> | undefined;
+
+export async function twinVariables(twins: Iterable<Twin>): Promise<Variables> {
+  const variables: Variables = {};
+  for (const twin of twins) {
+    const prefix = `TWINSMITH_${twin.service.name.toUpperCase().replace(/\W/g, '_')}`;
+    variables[`${prefix}_URL`] = twin.origin;
+    variables[`${prefix}_KEY`] = await keyOf(twin);
+  }
+  return variables;
+}
+
+/** `direct` lists the URLs that need no proxy. They keep their ports, or all of loopback would go round it. */
+export async function proxyVariables(proxy: string, direct: readonly string[]): Promise<Variables> {
+  const inBothCases = (name: string, value: string): [string, string][] => [
+    [name, value],
+    [name.toLowerCase(), value],
+  ];
+  const preload = fileURLToPath(new URL('./preload.cjs', import.meta.url));
+  trust ??= writeTrustFiles();
+  return {
+    ...Object.fromEntries([
+      ...PROXY_VARIABLES.flatMap((name) => inBothCases(name, proxy)),
+      ...inBothCases('NO_PROXY', direct.map((url) => new URL(url).host).join(',')),
+    ]),
+    ...(await trust),
+    NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --require "${preload.replace(/["\\]/g, '\\$&')}"`.trim(),
+  };
+}
+
+async function keyOf({ keys, service }: Twin): Promise<string> {
+  const listed = keys?.find(({ scopes }) => !scopes) ?? keys?.[0];
+  const { example, pattern = '' } = service.definition.auth;
+  const known = listed?.key ?? example ?? (new RegExp(pattern, 'u').test(PLAIN_KEY) ? PLAIN_KEY : undefined);
+  if (known !== undefined) return known;
+
+  const { default: RandExp } = await import('randexp');
+  const generator = new RandExp(pattern);
+  generator.defaultRange.subtract(0, 'a'.charCodeAt(0) - 1);
+  generator.randInt = (least) => least;
+  return generator.gen();
+}
+
+/** The files hold certificates and no key, and go when the process ends. */
+async function writeTrustFiles(): Promise<Variables> {
+  const { authorityPem } = await import('./certificates.js');
+  const folder = mkdtempSync(join(tmpdir(), 'twinsmith-trust-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  const write = (name: string, certificates: readonly string[]): string => {
+    const path = join(folder, name);
+    writeFileSync(path, `${[...new Set([authorityPem.trim(), ...certificates])].join('\n')}\n`);
+    return path;
+  };
+
+  const extra = trustedThrough(['NODE_EXTRA_CA_CERTS']);
+  const bundle = write('bundle.pem', [...rootCertificates, ...extra, ...trustedThrough(BUNDLE_VARIABLES)]);
+  return {
+    NODE_EXTRA_CA_CERTS: write('authority.pem', extra),
+    ...Object.fromEntries(BUNDLE_VARIABLES.map((name) => [name, bundle])),
+  };
+}
+
+/** What this process's environment trusts already, such as a company's own roots. */
+function trustedThrough(names: readonly string[]): string[] {
+  const paths = new Set(names.flatMap((name) => process.env[name] || []).filter((path) => existsSync(path)));
+  return [...paths].flatMap((path) => readFileSync(path, 'utf8').match(CERTIFICATE) ?? []);
+}
