@@ -9,7 +9,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 const { status } = spawnSync(process.execPath, [tsc], { stdio: 'inherit' });
 
-const isData = (path) => statSync(path).isDirectory() || /\.(json|md|cjs)$/.test(path);
+const isData = (path) => statSync(path).isDirectory() || /\.(json|md|cjs|py)$/.test(path);
 for (const folder of ['generated', 'harness', 'runtime'].filter(existsSync)) {
   cpSync(folder, `dist/${folder}`, { recursive: true, filter: isData });
 }

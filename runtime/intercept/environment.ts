@@ -1,12 +1,17 @@
 // The variables that point a child process at a world.
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { fileURLToPath } from 'node:url';
 import type { Twin } from '../pipeline/pipeline.js';
 
 type Variables = Record<string, string>;
+
+interface Trust {
+  readonly folder: string;
+  readonly variables: Variables;
+}
 
 const PROXY_VARIABLES = ['HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY'];
 /** Each of these replaces a client's list of roots, where NODE_EXTRA_CA_CERTS adds to it. */
@@ -22,7 +27,7 @@ const BUNDLE_VARIABLES = [
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 const PLAIN_KEY = 'test';
 
-let trust: Promise<Variables> | undefined;
+let trust: Promise<Trust> | undefined;
 
 export async function twinVariables(twins: Iterable<Twin>): Promise<Variables> {
   const variables: Variables = {};
@@ -42,12 +47,14 @@ export async function proxyVariables(proxy: string, direct: readonly string[]): 
   ];
   const preload = fileURLToPath(new URL('./preload.cjs', import.meta.url));
   trust ??= writeTrustFiles();
+  const { folder, variables } = await trust;
   return {
     ...Object.fromEntries([
       ...PROXY_VARIABLES.flatMap((name) => inBothCases(name, proxy)),
       ...inBothCases('NO_PROXY', direct.map((url) => new URL(url).host).join(',')),
     ]),
-    ...(await trust),
+    ...variables,
+    PYTHONPATH: [folder, process.env.PYTHONPATH].filter(Boolean).join(delimiter),
     NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --require "${preload.replace(/["\\]/g, '\\$&')}"`.trim(),
   };
 }
@@ -60,13 +67,13 @@ async function keyOf({ keys, service }: Twin): Promise<string> {
 
   const { default: RandExp } = await import('randexp');
   const generator = new RandExp(pattern);
-  generator.defaultRange.subtract(0, 'a'.charCodeAt(0) - 1);
+  generator.defaultRange.subtract(0, '0'.charCodeAt(0) - 1);
   generator.randInt = (least) => least;
   return generator.gen();
 }
 
 /** The files hold certificates and no key, and go when the process ends. */
-async function writeTrustFiles(): Promise<Variables> {
+async function writeTrustFiles(): Promise<Trust> {
   const { authorityPem } = await import('./certificates.js');
   const folder = mkdtempSync(join(tmpdir(), 'twinsmith-trust-'));
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
@@ -78,10 +85,12 @@ async function writeTrustFiles(): Promise<Variables> {
 
   const extra = trustedThrough(['NODE_EXTRA_CA_CERTS']);
   const bundle = write('bundle.pem', [...rootCertificates, ...extra, ...trustedThrough(BUNDLE_VARIABLES)]);
-  return {
+  copyFileSync(new URL('./sitecustomize.py', import.meta.url), join(folder, 'sitecustomize.py'));
+  const variables = {
     NODE_EXTRA_CA_CERTS: write('authority.pem', extra),
     ...Object.fromEntries(BUNDLE_VARIABLES.map((name) => [name, bundle])),
   };
+  return { folder, variables };
 }
 
 /** What this process's environment trusts already, such as a company's own roots. */

@@ -98,6 +98,8 @@ export function plug(socket: Socket, far: Duplex, run: Router | undefined): void
     hangUp();
     for (const method of STREAM_METHODS) Reflect.deleteProperty(socket, method);
     if (internals._handle) socket._read(0);
+    // Node's own would add a listener for 'connect' after every request.
+    else socket._read = () => {};
   });
 }
 

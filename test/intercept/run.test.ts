@@ -82,6 +82,15 @@ test('large bodies pass both ways', async () => {
   expect(titles(world)[0]).toBe('padded');
 });
 
+test('many calls on one socket leave no listeners behind', async () => {
+  const [world, warn] = [await open(), vi.spyOn(process, 'emitWarning')];
+  const dispatcher = new undici.Agent({ connections: 1 });
+  await world.run(async () => {
+    for (let count = 0; count < 30; count++) await (await add('a', BOOKS, { dispatcher })).text();
+  });
+  expect([titles(world).length, warn.mock.calls]).toEqual([30, []]);
+});
+
 test('plain sockets are routed too', async () => {
   const [world, real] = [await open(), await standIn()];
   const request = 'GET /api/books HTTP/1.1\r\nhost: a\r\nauthorization: Bearer k\r\nconnection: close\r\n\r\n';

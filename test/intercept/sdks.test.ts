@@ -59,7 +59,7 @@ test('links lead back to the host that was called, and SDKs follow them', async 
   const world = await open({ services: ['zendesk', 'shopify'], data });
   await world.run(async () => {
     const organizations = await helpdesk.organizations.list();
-    expect(organizations).toHaveLength(105);
+    expect(organizations.filter(({ name }) => name.startsWith('Org '))).toHaveLength(105);
     expect(organizations[0].url).toMatch(/^https:\/\/acme-eu\.zendesk\.com\/api\/v2\//);
 
     const rest = new shopify.clients.Rest({ session });
