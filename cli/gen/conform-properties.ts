@@ -1,7 +1,7 @@
 import { checkProperties, DEFAULT_RUNS, type PropertyReport } from '../../conformance/properties/index.js';
-import { counted } from '../../generator/diff/markup.js';
 import type { Connector } from '../../runtime/connector.js';
-import { printable, table } from './format.js';
+import { counted, printable } from '../../runtime/text.js';
+import { table } from './format.js';
 
 export interface SuiteOptions {
   readonly seed?: number;

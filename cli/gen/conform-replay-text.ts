@@ -1,6 +1,6 @@
 import type { CassetteResult, Miss, ReplayReport } from '../../conformance/replay/index.js';
-import { counted } from '../../generator/diff/markup.js';
-import { printable, table } from './format.js';
+import { counted, printable } from '../../runtime/text.js';
+import { table } from './format.js';
 
 export interface TextOptions {
   /** The rows of each table. */

@@ -2,11 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ReplayReport, readCassettes, replay } from '../../conformance/replay/index.js';
 import type { Settings } from '../../conformance/settings.js';
-import { counted } from '../../generator/diff/markup.js';
 import type { Connector } from '../../runtime/connector.js';
 import { writeAtomic } from '../../runtime/files/write-atomic.js';
+import { counted, printable } from '../../runtime/text.js';
 import { replayText } from './conform-replay-text.js';
-import { printable } from './format.js';
 
 export interface ReplayFlags {
   only?: string;

@@ -2,8 +2,8 @@ import { readCassettes } from '../../conformance/replay/index.js';
 import { compareShapes } from '../../conformance/replay/shapes.js';
 import type { Settings } from '../../conformance/settings.js';
 import type { Connector } from '../../runtime/connector.js';
+import { printable } from '../../runtime/text.js';
 import { DEFAULT_TOP, type ReplayFlags } from './conform-replay.js';
-import { printable } from './format.js';
 
 /** Compares by shape the cassettes that cannot be replayed. True when enough of the fields agree. */
 export async function runShapes(

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Leftover, SequenceResult, TargetReport } from '../../conformance/target/index.js';
-import { counted } from '../../generator/diff/markup.js';
 import type { Connector } from '../../runtime/connector.js';
+import { counted, printable } from '../../runtime/text.js';
 import type { SuiteOptions } from './conform-properties.js';
-import { printable, table } from './format.js';
+import { table } from './format.js';
 
 export interface TargetCommandOptions extends SuiteOptions {
   readonly target?: string;

@@ -1,10 +1,10 @@
 import { relative } from 'node:path';
 import { Command } from 'commander';
 import type { Change } from '../../generator/changes.js';
-import { counted } from '../../generator/diff/markup.js';
 import type { Plan } from '../../generator/generate.js';
 import type { Warning } from '../../generator/model.js';
-import { printable, summary, table, totalOf } from './format.js';
+import { counted, printable } from '../../runtime/text.js';
+import { summary, table, totalOf } from './format.js';
 import { type SourceFlags, toOptions, withSourceFlags } from './source-options.js';
 
 const MOST_WARNINGS = 5;

@@ -1,10 +1,5 @@
-import { counted } from '../../generator/diff/markup.js';
 import type { TierCounts } from '../../generator/tier-counts.js';
-
-/** Keeps text from a spec from moving the cursor or starting a new line. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029]/gu, ' ');
-}
+import { counted, printable } from '../../runtime/text.js';
 
 export function totalOf(tiers: TierCounts): number {
   return Object.values(tiers).reduce((sum, count) => sum + count, 0);

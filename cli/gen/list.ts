@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import type { ListedConnector } from '../../generator/list.js';
-import { printable, table, totalOf } from './format.js';
+import { printable } from '../../runtime/text.js';
+import { table, totalOf } from './format.js';
 
 export function listCommand(): Command {
   return new Command('list')

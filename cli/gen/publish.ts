@@ -1,8 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { counted, TEXT } from '../../generator/diff/markup.js';
+import { TEXT } from '../../generator/diff/markup.js';
 import type { Bump, Publication, Refusal } from '../../generator/publish/index.js';
 import type { Connector } from '../../runtime/connector.js';
-import { printable } from './format.js';
+import { counted, printable } from '../../runtime/text.js';
 
 const EXAMPLES = `
 Exits with 1, and publishes nothing, when the connector does not compile or fails conformance.

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import type { SyncResult } from '../../generator/sync/index.js';
 import { InputError } from '../../runtime/input-error.js';
-import { printable } from './format.js';
+import { printable } from '../../runtime/text.js';
 
 const EXAMPLES = `
 Exits with 1 when a connector fails a check, and with 2 when a pin or a source is unusable. Drift alone is no failure.

@@ -1,4 +1,5 @@
 // One report is written once, and comes out as terminal text or as Markdown.
+import { printable } from '../../runtime/text.js';
 
 /** Text from outside enters a report only through `code` or `block`, where it can be neither markup nor a control. */
 export interface Markup {
@@ -8,17 +9,13 @@ export interface Markup {
   item(text: string, depth?: number): string;
 }
 
-export function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, ' ');
-}
-
 export const TEXT: Markup = {
   heading: (_, text) => text,
-  code: oneLine,
+  code: printable,
   block: (text) =>
     text
       .split('\n')
-      .map((line) => `  ${oneLine(line)}`)
+      .map((line) => `  ${printable(line)}`)
       .join('\n'),
   item: (text, depth = 0) => `${'    '.repeat(depth)}  ${text}`,
 };
@@ -27,18 +24,14 @@ export const MARKDOWN: Markup = {
   heading: (level, text) => `${'#'.repeat(level)} ${text}`,
   code(text) {
     const [fence, pad] = [fenceFor(text, 1), text === '' || text.includes('`') ? ' ' : ''];
-    return `${fence}${pad}${oneLine(text)}${pad}${fence}`;
+    return `${fence}${pad}${printable(text)}${pad}${fence}`;
   },
-  block: (text) => [fenceFor(text, 3), ...text.split('\n').map(oneLine), fenceFor(text, 3)].join('\n'),
+  block: (text) => [fenceFor(text, 3), ...text.split('\n').map(printable), fenceFor(text, 3)].join('\n'),
   item: (text, depth = 0) => `${'  '.repeat(depth)}- ${text}`,
 };
 
 function fenceFor(text: string, shortest: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortest));
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** The first few, and how many more there are. */

@@ -1,6 +1,7 @@
+import { counted } from '../../runtime/text.js';
 import { byText } from '../emit/names.js';
 import { type ChangeKind, type Drift, leafOf, type Severity, type SpecChange } from './drift.js';
-import { counted, type Markup, some } from './markup.js';
+import { type Markup, some } from './markup.js';
 
 const MOST_PLACES = 3;
 const MOST_NAMES = 4;

@@ -1,4 +1,5 @@
-import { counted, type Markup, some } from '../diff/markup.js';
+import { counted } from '../../runtime/text.js';
+import { type Markup, some } from '../diff/markup.js';
 import { driftReport, summaryLine } from '../diff/report.js';
 import type { SyncResult } from './result.js';
 
