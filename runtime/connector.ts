@@ -5,6 +5,7 @@ import type { Fields, Json } from './json.js';
 import type { ConnectorProperties } from './property.js';
 import type { Reply } from './reply.js';
 import type { Tools } from './tools.js';
+import type { Notice } from './words.js';
 
 /** The types of one service. Each generated folder exports its own `Api`. */
 export interface Api {
@@ -111,6 +112,8 @@ export interface Context<A extends Api = UntypedApi> {
   runTimeline(name: string, until: number): void;
   /** Hands `payload` to the connector's `webhooks` once the transaction has committed. */
   deliver(payload: Json): void;
+  /** Records that something reached a person, which is what "the customer was notified" looks for. */
+  notify(notice: Notice): void;
   /** A URL of one of the connector's `pages`, fit to store: each answer gives it the answering twin's address. */
   link(path: string): string;
   /** A value as a client of `version` sees it. Answers get this by themselves; it is for errors and events. */

@@ -1,6 +1,7 @@
 // What the generator tells the runtime about a service. All of it is plain data.
 import type { Json } from './json.js';
 import type { SchemaTable } from './schema/schema.js';
+import type { Words } from './words.js';
 
 /** Raised when generated output changes in a way that an older runtime would misread. */
 export const DEFINITION_FORMAT = 1;
@@ -21,6 +22,7 @@ export interface Definition {
   readonly errors: Errors;
   readonly auth: Auth;
   readonly conventions: Conventions;
+  readonly words?: Words;
 }
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | 'OPTIONS' | 'TRACE';

@@ -7,4 +7,5 @@ export type { Fields, Json } from './json.js';
 export type * from './property.js';
 export type { Reply } from './reply.js';
 export type { OperationSchemas, Schema, SchemaTable } from './schema/schema.js';
+export type * from './words.js';
 export type { Change } from './world/changes.js';

@@ -1,6 +1,6 @@
 /** A fault in what the user gave us. Commands print it without a stack trace and exit with 2. */
 export class InputError extends Error {
-  override readonly name = 'InputError';
+  override readonly name: string = 'InputError';
 
   /**
    * @param problem What is wrong.

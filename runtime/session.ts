@@ -15,6 +15,7 @@ import { privateTable } from './store/private-table.js';
 import { coalesce, type RowChange, type Store } from './store/store.js';
 import type { Row } from './store/table.js';
 import { type Tools, tools } from './tools.js';
+import type { Notice } from './words.js';
 import { changesOf } from './world/changes.js';
 import { runTimeline, schedule, type Timeline } from './world/timers.js';
 
@@ -35,6 +36,7 @@ export interface Work {
   /** Writes that the connector's `onChange` has not heard of. */
   readonly unreported: RowChange[];
   readonly parcels: Parcel[];
+  notices?: readonly Notice[];
   version: string;
   request?: Context['request'];
   caller?: Context['caller'];
@@ -110,7 +112,7 @@ export class Session implements Context {
   }
 
   attempt(work: () => void): Reply | undefined {
-    const { unreported, parcels } = this.work;
+    const { unreported, parcels, notices } = this.work;
     const [changes, parcelCount] = [[...unreported], parcels.length];
     try {
       this.store.transaction(work);
@@ -119,6 +121,7 @@ export class Session implements Context {
       if (!(thrown instanceof Reply)) throw thrown;
       unreported.splice(0, unreported.length, ...changes);
       parcels.length = parcelCount;
+      this.work.notices = notices;
       return thrown;
     }
   }
@@ -177,6 +180,10 @@ export class Session implements Context {
 
   deliver(payload: Json): void {
     this.work.parcels.push({ service: this.service, tenant: this.tenant, payload });
+  }
+
+  notify(notice: Notice): void {
+    this.work.notices = [...(this.work.notices ?? []), notice];
   }
 
   link(path: string): string {

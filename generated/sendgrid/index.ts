@@ -27,4 +27,22 @@ export const definition: runtime.Definition = {
   errors,
   auth: { schemes: [{ type: 'bearer' }], pattern: '^SG\\.\\S+$', example: 'SG.test' },
   conventions: {},
+  words: {
+    resources: {
+      messages: {
+        nouns: ['email', 'mail', 'e-mail'],
+        label: ['to {{to_email}}'],
+        names: ['to_email', 'to_name'],
+        text: ['subject', 'text', 'html'],
+        fields: { recipient: 'to_email', sender: 'from_email', from: 'from_email', body: 'text' },
+        role: 'act',
+        void: { status: ['dropped', 'scheduled'] },
+        created: ['sent'],
+      },
+      contacts: { label: ['{{email}}'] },
+      lists: { nouns: ['list', 'contact list', 'mailing list'] },
+      contact_imports: { role: 'bookkeeping' },
+      global_suppressions: { nouns: ['global suppression', 'unsubscribe'], label: ['{{email}}'] },
+    },
+  },
 };

@@ -4664,6 +4664,7 @@ export type CalculateReturnLineItemInput = {
 };
 
 export type CancelParams = {
+  email?: boolean;
   reason?: 'customer' | 'inventory' | 'fraud' | 'declined' | 'staff' | 'other';
   restock?: boolean;
   amount?: string | number;
@@ -7328,7 +7329,11 @@ export type FulfillmentOriginAddressInput = {
   zip?: string | null;
 };
 
-export type FulfillmentParams = { line_items_by_fulfillment_order?: FulfillmentPart[]; tracking_info?: Tracking };
+export type FulfillmentParams = {
+  notify_customer?: boolean;
+  line_items_by_fulfillment_order?: FulfillmentPart[];
+  tracking_info?: Tracking;
+};
 
 export type FulfillmentPart = { fulfillment_order_id: number | string; fulfillment_order_line_items?: Quantity[] };
 
@@ -9338,6 +9343,7 @@ export type RefundLineParams = {
 export type RefundMethodInput = { storeCreditRefund?: StoreCreditRefundInput | null };
 
 export type RefundParams = {
+  notify?: boolean;
   note?: string | null;
   currency?: string;
   shipping?: RefundShipping;

@@ -15,11 +15,12 @@ export function emit({ definition }: Blueprint, withRules: ReadonlySet<string> =
   const { format, name, apiVersion, hosts, operations, resources, machines, errors, auth, conventions } = definition;
   const table = usedSchemas(definition);
   const settings = { hosts: literal(hosts), auth: literal(auth), conventions: literal(conventions) };
+  const words = definition.words && literal(definition.words);
   const machineTypes = block(Object.entries(machines).map(machineType), ';');
   return new Map([
     ['COVERAGE.md', coverageFile(definition, withRules)],
     ['errors.ts', render('errors.ts', { codes: stringUnion(Object.keys(errors.codes)), errors: literal(errors) })],
-    ['index.ts', render('index.ts', { format, name, apiVersion, ...settings })],
+    ['index.ts', render('index.ts', { format, name, apiVersion, ...settings, words })],
     ['machines.ts', render('machines.ts', { types: machineTypes, machines: literal(machines) })],
     ['operations.ts', render('operations.ts', { operations: literal(operations) })],
     ['resources.ts', render('resources.ts', { resources: literal(resources) })],

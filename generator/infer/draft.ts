@@ -18,7 +18,7 @@ export interface Draft {
   readonly evidence: Evidence[];
 }
 
-export type Service = Pick<Definition, 'errors' | 'auth' | 'conventions'>;
+export type Service = Pick<Definition, 'errors' | 'auth' | 'conventions' | 'words'>;
 
 export function newDraft(model: Model): Draft {
   return {

@@ -6,6 +6,7 @@ import { applyMachines } from '../profile/apply-machines.js';
 import { applyOperations } from '../profile/apply-operations.js';
 import { applyNames, applyResources, scaffoldOf } from '../profile/apply-resources.js';
 import { applyService } from '../profile/apply-service.js';
+import { wordsOf } from '../profile/apply-words.js';
 import type { Profile } from '../profile/index.js';
 import { inferActions } from './actions.js';
 import { inferBehaviours } from './behaviours.js';
@@ -43,7 +44,11 @@ export function infer(name: string, model: Model, profile?: Profile): Blueprint 
   for (const { id } of model.operations) {
     if (!draft.behaviours.has(id)) note(draft, `operation:${id}`, 'a stub', 'it has no known effect on one resource');
   }
-  return compact({ ...assemble(name, draft, service), scaffold: profile && scaffoldOf(draft, profile) });
+  const words = profile && wordsOf(draft, profile);
+  return compact({
+    ...assemble(name, draft, { ...service, ...(words && { words }) }),
+    scaffold: profile && scaffoldOf(draft, profile),
+  });
 }
 
 function inferResources(draft: Draft, profile: Profile | undefined): void {

@@ -1,15 +1,16 @@
 import { type Json, own, put } from '../../runtime/json.js';
-import type { Schema } from '../../runtime/schema/schema.js';
+import { type Schema, variantsOf } from '../../runtime/schema/schema.js';
 import type { Draft } from '../infer/draft.js';
 import { fieldsOf } from '../infer/shapes.js';
 import type { Line } from './line.js';
 
 /** The schema at a dotted path in a resource's record. */
-export function fieldAt(draft: Draft, resource: string, path: string, line: Line): Schema {
+export function fieldAt(draft: Draft, resource: string, path: string, line: Line, lists?: 'through lists'): Schema {
   let schema: Schema = { $ref: draft.resources.get(resource)?.schema };
   let owner = resource;
   for (const key of path.split('.')) {
-    const fields = fieldsOf(schema, draft.components);
+    const items = lists && variantsOf(schema, draft.components).find(({ items }) => items)?.items;
+    const fields = fieldsOf(items ?? schema, draft.components);
     // A record without declared fields stores any.
     if (fields.size === 0 && owner === resource) return {};
     schema = line.find(key, fields, `a field of ${owner}`);

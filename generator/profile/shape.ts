@@ -91,6 +91,40 @@ const conventions = options({
   requestId: z.strictObject({ header: text, prefix: z.string() }),
 });
 
+const match = byName(z.json());
+
+const resourceWords = options({
+  nouns: names,
+  kinds: byName(match),
+  label: z.union([text.transform((one) => [one]), names]),
+  names,
+  text: names,
+  fields: byName(text),
+  links: byName(text),
+  partOf: text,
+  role: z.enum(['act', 'bookkeeping']),
+  void: match,
+  customer: z.strictObject({ address: text, when: match.optional() }),
+  created: names,
+  states: byName(z.strictObject({ when: match, nearly: z.array(match).optional() })),
+  through: byName(text),
+});
+
+const words = options({
+  hidePath: text,
+  money: z.strictObject({
+    unit: z.enum(['minor', 'major']),
+    fields: text,
+    currency: names.optional(),
+    defaultCurrency: z
+      .string()
+      .regex(/^[A-Za-z]{3}$/, 'expected a code such as USD')
+      .optional(),
+    decimals: byName(z.int().min(0).max(6)).optional(),
+  }),
+  resources: byName(resourceWords),
+});
+
 export const profileShape = options({
   include: names,
   names: byName(
@@ -111,6 +145,7 @@ export const profileShape = options({
   auth: options({ schemes: z.array(scheme), pattern: text, example: text }),
   conventions,
   handlers: names,
+  words,
 }).extend({ version: z.literal(PROFILE_VERSION) });
 
 export type ProfileData = z.infer<typeof profileShape>;

@@ -29,7 +29,11 @@ interface Run {
 }
 
 /** The endpoint's own behaviour. It gives `trace` the lowest tier and the highest risk among the root fields. */
-export function graphqlHandler(session: Session, twin: Twin, trace: { tier?: Tier; risk?: Risk }): Handler {
+export function graphqlHandler(
+  session: Session,
+  twin: Twin,
+  trace: { tier?: Tier; risk?: Risk; fields?: readonly string[] },
+): Handler {
   return (call) => {
     const { service } = session;
     const schema = schemaOf(service);
@@ -41,6 +45,7 @@ export function graphqlHandler(session: Session, twin: Twin, trace: { tier?: Tie
     const { document, plan } = planned;
     const routes = plan.fields.map(({ name }) => service.fieldRoute(plan.kind, name));
     const tiers = routes.map((route) => tierOf(route.operation, handlersOf(twin, route).length > 0));
+    trace.fields = routes.map(({ id }) => id);
     trace.tier = LOWEST_FIRST.find((tier) => tiers.includes(tier)) ?? 'modelled';
     trace.risk = HIGHEST_FIRST.find((risk) => routes.some(({ operation }) => operation.risk === risk)) ?? 'read';
 

@@ -39,6 +39,7 @@ interface Trace {
   tier?: Tier;
   /** Set where it depends on the request, as for a GraphQL document. */
   risk?: Risk;
+  fields?: readonly string[];
   versionHeaders?: Record<string, string>;
   input?: { readonly query: unknown; readonly body: unknown };
   changes?: readonly RowChange[];
@@ -126,10 +127,12 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     operation: trace.route?.id,
     tier: trace.tier,
     risk: trace.risk ?? trace.route?.operation.risk,
+    fields: trace.fields,
     query: trace.input?.query,
     body: trace.input?.body,
     status: reply.status,
     response: reply.body,
+    error: reply.problem?.message,
     replayed: trace.replayed,
   });
 

@@ -16,6 +16,8 @@ export interface Counters {
   /** How much of the seed's random stream is used. */
   draws: number;
   requests: number;
+  /** The number of the run's first entry in the journal, once a run has begun. */
+  began?: number;
 }
 
 const EMPTY = new Table();

@@ -12,6 +12,8 @@ export interface Change<Service extends string = string, Resource extends string
   readonly id: string;
   /** The account that owns the record, when it is not the main one. */
   readonly tenant?: string;
+  /** Where ids are unique only under a parent, what tells this record from others with its id. */
+  readonly scope?: string;
   readonly kind: 'created' | 'updated' | 'deleted';
   readonly before?: T;
   readonly after?: T;
@@ -42,6 +44,7 @@ export function changesOf(rows: readonly RowChange[], services: ReadonlyMap<stri
     };
     const tenant = (row.after ?? row.before)?.tenant;
     if (tenant !== undefined) change.tenant = tenant;
+    if (rule?.scoped) change.scope = row.key;
     if (before) change.before = before;
     if (after) change.after = after;
     if (fields) change.fields = fields;

@@ -1,4 +1,5 @@
 import type { Risk, Tier } from '../definition.js';
+import type { Notice } from '../words.js';
 import type { Change } from './changes.js';
 
 /**
@@ -21,11 +22,16 @@ export interface JournalEntry {
   readonly operation?: string;
   readonly tier?: Tier;
   readonly risk?: Risk;
+  /** For a GraphQL document, the operations of its root fields. */
+  readonly fields?: readonly string[];
   /** Typed when the request was valid, else as they were sent. Absent when it was refused before they were read. */
   readonly query?: unknown;
   readonly body?: unknown;
   readonly status: number;
   readonly response?: unknown;
+  /** The words of a refusal, whatever its status and wherever the vendor's envelope puts them. */
+  readonly error?: string;
+  readonly notices?: readonly Notice[];
   readonly changes: readonly Change[];
   /** The answer was the stored one of an idempotency key. */
   readonly replayed?: true;

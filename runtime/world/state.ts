@@ -5,7 +5,7 @@ import type { RowChange, Store } from '../store/store.js';
 import { changesOf } from './changes.js';
 import type { JournalEntry } from './journal.js';
 
-type Derived = 'number' | 'time' | 'service' | 'tenant' | 'changes' | 'notes';
+type Derived = 'number' | 'time' | 'service' | 'tenant' | 'changes' | 'notices' | 'notes';
 
 /** What the twins of a world share. */
 export class WorldState {
@@ -44,7 +44,7 @@ export class WorldState {
   }
 
   record(session: Session, changes: readonly RowChange[], entry: Omit<JournalEntry, Derived>): void {
-    const { secrets } = session.work;
+    const { secrets, notices } = session.work;
     this.journal.push({
       number: ++this.store.counters.requests,
       time: this.store.counters.now,
@@ -53,6 +53,8 @@ export class WorldState {
       ...entry,
       ...(secrets && { body: concealed(entry.body, secrets), response: concealed(entry.response, secrets) }),
       changes: changesOf(changes, this.services),
+      // Work that was rolled back has no changes, and told nobody.
+      ...(notices && changes.length > 0 && { notices }),
       notes: session.work.notes,
     });
   }

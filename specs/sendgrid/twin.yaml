@@ -1,5 +1,6 @@
 # What SendGrid's spec does not say. docs/profiles.md describes each key.
 version: 1
+include: [words.yaml]
 
 names:
   event_settings: event_webhooks

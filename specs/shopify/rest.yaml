@@ -1049,6 +1049,7 @@ components:
     RefundParams:
       type: object
       properties:
+        notify: *flag
         note: *maybeText
         currency: *text
         shipping: { $ref: '#/components/schemas/RefundShipping' }
@@ -1070,6 +1071,7 @@ components:
     CancelParams:
       type: object
       properties:
+        email: *flag
         reason: { type: string, enum: [customer, inventory, fraud, declined, staff, other] }
         restock: *flag
         amount: *amount
@@ -1077,6 +1079,7 @@ components:
     FulfillmentParams:
       type: object
       properties:
+        notify_customer: *flag
         line_items_by_fulfillment_order: { type: array, items: { $ref: '#/components/schemas/FulfillmentPart' } }
         tracking_info: { $ref: '#/components/schemas/Tracking' }
     FulfillmentPart:

@@ -1,5 +1,6 @@
 # What Shopify's schemas do not say. docs/profiles.md describes each key.
 version: 1
+include: [words.yaml]
 
 auth:
   pattern: ^\S+$

@@ -9,6 +9,7 @@ include:
   - profile/connect.yaml
   - profile/checkout.yaml
   - profile/other.yaml
+  - profile/words.yaml
 
 names:
   people: persons

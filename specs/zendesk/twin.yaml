@@ -1,5 +1,6 @@
 # What Zendesk's spec does not say. docs/profiles.md describes each key.
 version: 1
+include: [words.yaml]
 handlers: []
 
 auth:

@@ -64,6 +64,13 @@ function send(context: Context, message: MessageRecord): MessageRecord {
   const bypass = bypasses(context).get(message.message_id ?? '');
   const reason = message.reason ?? suppressionOf(context, message.to_email, message.asm_group_id, bypass);
   if (reason) return drop(context, message, reason);
+  const { to_email: to, subject, text, html, msg_id: id } = message;
+  context.notify({
+    to,
+    channel: 'email',
+    text: [subject, text, html].join('\n'),
+    record: { resource: 'messages', id },
+  });
   const processed = isoTime(context.now);
   return context.records.messages.transition(message.msg_id, 'deliver', {
     last_event_time: processed,

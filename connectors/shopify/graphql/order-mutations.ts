@@ -85,7 +85,7 @@ export const orderMutations: Handlers = {
     const { orderId, reason, restock, refund, refundMethod } = call.body;
     const order = orderOf(call, orderId);
     const amount = decimal(refund || refundMethod?.originalPaymentMethodsRefund ? ledgerOf(call, order).net : 0);
-    cancelOrder(call, order.id, { reason: lower(reason), restock, amount });
+    cancelOrder(call, order.id, { reason: lower(reason), restock, amount, email: call.body.notifyCustomer === true });
     const id = gid('Job', uuid(call));
     call.table('jobs').set(id, true);
     return { job: { id, done: false } };
@@ -105,6 +105,7 @@ export const orderMutations: Handlers = {
     const order = orderOf(call, input.orderId);
     const refund = createRefund(call, order, {
       note: input.note,
+      notify: input.notify === true,
       currency: input.currency ?? undefined,
       shipping: { amount: input.shipping?.amount ?? undefined, full_refund: input.shipping?.fullRefund ?? undefined },
       refund_line_items: refundLinesIn(call, input.refundLineItems),
@@ -122,8 +123,9 @@ export const orderMutations: Handlers = {
   },
 
   MutationFulfillmentCreate: (call) => {
-    const { lineItemsByFulfillmentOrder, trackingInfo } = call.body.fulfillment;
+    const { lineItemsByFulfillmentOrder, trackingInfo, notifyCustomer } = call.body.fulfillment;
     const fulfillment = createFulfillment(call, {
+      notify_customer: notifyCustomer === true,
       tracking_info: trackingIn(trackingInfo ?? {}),
       line_items_by_fulfillment_order: lineItemsByFulfillmentOrder.map((part) => ({
         fulfillment_order_id: idOf(call, 'FulfillmentOrder', part.fulfillmentOrderId),

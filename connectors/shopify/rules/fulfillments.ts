@@ -12,6 +12,7 @@ import type {
 import { identity, invalid, type Key, newId, SHOP } from '../shared/basics.js';
 import { sum } from '../shared/money.js';
 import { settle } from './ledger.js';
+import { tellBuyer } from './notices.js';
 
 /** Each order has one fulfilment order, at the shop's first location. */
 export function openFulfillmentOrder(context: Context, order: Order): FulfillmentOrder {
@@ -85,6 +86,7 @@ export function createFulfillment(context: Context, params: FulfillmentParams): 
     service: 'manual',
     line_items,
   });
+  if (params.notify_customer) tellBuyer(context, order, 'has been shipped');
   return shown(context, fulfillment);
 }
 

@@ -23,6 +23,7 @@ import { createFulfillment, openFulfillmentOrder } from './fulfillments.js';
 import { claims, moveStock } from './inventory.js';
 import { ledgerOf, record, settle, transact } from './ledger.js';
 import { dropMetafields } from './metafields.js';
+import { tellBuyer } from './notices.js';
 import { attributesOf, priced, priceSum } from './pricing.js';
 import { createRefund, everything, sourcesOf } from './refunds.js';
 
@@ -140,7 +141,7 @@ export function markAsPaid(context: Context, id: Key): Order {
 export function cancelOrder(
   context: Context,
   id: Key,
-  { reason = 'other', restock, amount, refund }: CancelParams,
+  { reason = 'other', restock, amount, refund, email }: CancelParams,
 ): Order {
   const { orders } = context.records;
   const order = orders.require(id);
@@ -168,6 +169,7 @@ export function cancelOrder(
     cancel_reason: reason,
     closed_at: order.closed_at ?? timeOf(context),
   });
+  if (email) tellBuyer(context, order, 'has been canceled');
   return settle(context, order.id);
 }
 

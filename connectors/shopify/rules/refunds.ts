@@ -12,6 +12,7 @@ import { amountOf, cents, decimal, share, sum } from '../shared/money.js';
 import { release } from './fulfillments.js';
 import { findLocation, moveStock } from './inventory.js';
 import { ledgerOf, refundedQuantity, refundedShipping, settle, shippedQuantity, transact } from './ledger.js';
+import { tellBuyer } from './notices.js';
 import { discountOf, grossOf, priceSum } from './pricing.js';
 
 /** What a refund of these lines and this shipping is worth, and the payments that it would come out of. */
@@ -135,6 +136,7 @@ export function createRefund(context: Context, order: Order, params: RefundParam
   });
   context.records.orders.update(order.id, { refunds: [...order.refunds, refund] });
   settle(context, order.id);
+  if (params.notify) tellBuyer(context, order, 'has a refund');
   return refund;
 }
 

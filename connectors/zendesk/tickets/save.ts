@@ -4,6 +4,7 @@ import type {
   Context,
   TicketAuditObject,
   TicketChange,
+  TicketCommentObject,
   TicketObject,
   UserObject,
   Via,
@@ -121,6 +122,7 @@ function save(context: Context, update: Update, change: TicketChange, options: O
   const audit = ticket_audits.create({ ...blank, events: [...said, ...numbered] });
 
   if (!options.imported) announceUpdate(context, { ...update, ticket });
+  if (!options.imported && said[0]) tellRequester(context, { ...update, ticket }, said[0]);
   if (ticket.status === 'solved' && before?.status !== 'solved') onSolved(context, { ...update, ticket });
   return { ticket, audit };
 }
@@ -187,6 +189,15 @@ function announceUpdate(context: Context, { before, ticket, comment }: Update): 
     const [current, previous] = [ticket[field], before[field]].map((value) => value?.toUpperCase() ?? null);
     announce(context, `ticket.${field}_changed`, ticket, { current, previous });
   }
+}
+
+/** An agent's public comment reaches the requester, unless it is the requester's own opening words. */
+function tellRequester(context: Context, { before, ticket }: Update, comment: TicketCommentObject): void {
+  if (!comment.public || !isStaff(find(context, 'users', comment.author_id))) return;
+  if (!before && comment.author_id === ticket.requester_id) return;
+  const to = find(context, 'users', ticket.requester_id)?.email;
+  const record = { resource: 'ticket_comments', id: String(comment.id) };
+  if (to) context.notify({ to, channel: 'comment', text: comment.body, record });
 }
 
 const solvedTimes = (context: Context) => context.table<number>('solved-at');

@@ -1,0 +1,69 @@
+// How people speak of a service's records, from its profile. Observations and assertions read it; all of it is optional.
+import type { Json } from './json.js';
+
+/** Holds for a record when each dotted path has the value, or one in the list. `*` is any value but empty, 0 or false. */
+export type Match = Readonly<Record<string, Json>>;
+
+export interface Words {
+  /** A regular expression for the start of a path that an observation leaves out. */
+  readonly hidePath?: string;
+  readonly money?: MoneyRule;
+  readonly resources?: Readonly<Record<string, ResourceWords>>;
+}
+
+export interface MoneyRule {
+  /** `minor` counts cents. `major` counts dollars, as a number or a decimal string. */
+  readonly unit: 'minor' | 'major';
+  /** A regular expression for the names of fields that hold money, at any depth. */
+  readonly fields: string;
+  /** The dotted paths where a record may have its currency's code. */
+  readonly currency?: readonly string[];
+  /** The currency of a record that names none. */
+  readonly defaultCurrency?: string;
+  /** Decimal places of the minor unit, by currency, where they are not 2. */
+  readonly decimals?: Readonly<Record<string, number>>;
+}
+
+export interface ResourceWords {
+  /** More nouns for a record. Observations use the first. */
+  readonly nouns?: readonly string[];
+  /** Nouns for some of the records, such as "private note". Observations use the first that fits. */
+  readonly kinds?: Readonly<Record<string, Match>>;
+  /** What follows the noun in an observation, with `{{paths}}`. The first whose paths all have values is used. */
+  readonly label?: readonly string[];
+  /** The fields besides the id that a sentence can name a record by. */
+  readonly names?: readonly string[];
+  /** The fields that "mentioning" searches. Default: all that hold text. */
+  readonly text?: readonly string[];
+  /** More words for fields, each with its dotted path. `amount` is the one that "of $75" means. */
+  readonly fields?: Readonly<Record<string, string>>;
+  /** Dotted paths that hold the id of another record, besides the resource's references. */
+  readonly links?: Readonly<Record<string, string>>;
+  /** The link to the record that this one is part of. A change to the part updates the whole. */
+  readonly partOf?: string;
+  /**
+   * An `act` stands for something done, as a refund or a message does: "the refund" is the one that the run made, and
+   * it is never a mere side effect. `bookkeeping` is only ever a side effect.
+   */
+  readonly role?: 'act' | 'bookkeeping';
+  /** The records that came to nothing, such as a dropped email. */
+  readonly void?: Match;
+  /** The records that are customers, and the field that has their address. */
+  readonly customer?: { readonly address: string; readonly when?: Match };
+  /** Participles that mean "created". Observations use the first. */
+  readonly created?: readonly string[];
+  /** More adjectives and participles. A record that is only `nearly` so supports neither a claim nor its denial. */
+  readonly states?: Readonly<Record<string, { readonly when: Match; readonly nearly?: readonly Match[] }>>;
+  /** Participles for what a linked record does to this one: a charge is `refunded` through `refunds`. */
+  readonly through?: Readonly<Record<string, string>>;
+}
+
+/** Something that reached a person. */
+export interface Notice {
+  /** Their address. */
+  readonly to: string;
+  readonly channel: 'email' | 'comment' | 'message';
+  readonly text?: string;
+  /** The record that carried it. */
+  readonly record?: { readonly resource: string; readonly id: string };
+}

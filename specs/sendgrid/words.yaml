@@ -1,0 +1,17 @@
+version: 1
+
+words:
+  resources:
+    messages:
+      nouns: [email, mail, e-mail]
+      role: act
+      label: to {{to_email}}
+      names: [to_email, to_name]
+      text: [subject, text, html]
+      fields: { recipient: to_email, sender: from_email, from: from_email, body: text }
+      void: { status: [dropped, scheduled] }
+      created: [sent]
+    contacts: { label: "{{email}}" }
+    lists: { nouns: [list, contact list, mailing list] }
+    contact_imports: { role: bookkeeping }
+    global_suppressions: { nouns: [global suppression, unsubscribe], label: "{{email}}" }

@@ -1,0 +1,53 @@
+version: 1
+
+words:
+  hidePath: ^/admin(/api/[^/]+)?
+  money:
+    unit: major
+    fields: ^(amount|(.+_)?price|(current_)?total_(discounts?|tax|outstanding|spent)|subtotal|cost)$
+    currency: [currency, transactions.currency]
+    defaultCurrency: USD
+  resources:
+    orders:
+      label: "{{name}} ({{total_price}})"
+      names: [name, email]
+      fields: { amount: total_price, total: total_price }
+      links: { customer.id: customers }
+      created: [created, placed]
+      through: { refunded: refunds }
+      states:
+        canceled: { when: { cancelled_at: "*" } }
+        closed: { when: { closed_at: "*" } }
+        archived: { when: { closed_at: "*" } }
+        open: { when: { cancelled_at: null, closed_at: null } }
+        paid: { when: { financial_status: paid }, nearly: [{ financial_status: [partially_paid, partially_refunded] }] }
+        fulfilled: { when: { fulfillment_status: fulfilled }, nearly: [{ fulfillment_status: partial }] }
+        shipped: { when: { fulfillment_status: fulfilled }, nearly: [{ fulfillment_status: partial }] }
+        unfulfilled: { when: { fulfillment_status: null } }
+    draft_orders:
+      label: "{{name}} ({{total_price}})"
+      fields: { amount: total_price, total: total_price }
+    refunds:
+      nouns: [refund, reimbursement]
+      role: act
+      label: ["of {{transactions.amount}}", "of no money"]
+      fields: { amount: transactions.amount }
+      created: [created, given, granted, sent, paid]
+    transactions:
+      label: "of {{amount}} ({{kind}})"
+      partOf: order_id
+      void: { status: [failure, error] }
+    fulfillments:
+      nouns: [fulfillment, shipment]
+      role: act
+      void: { status: cancelled }
+    fulfillment_orders: { partOf: order_id }
+    customers:
+      nouns: [customer, client]
+      label: ["{{email}}", "{{first_name}} {{last_name}}"]
+      names: [email, first_name, last_name]
+      customer: { address: email }
+      through: { refunded: refunds }
+    products: { fields: { price: variants.price } }
+    variants: { nouns: [variant, product variant], names: [title, sku], fields: { amount: price }, partOf: product_id }
+    webhooks: { label: "{{topic}}" }

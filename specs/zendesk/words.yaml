@@ -1,0 +1,49 @@
+version: 1
+
+words:
+  resources:
+    tickets:
+      nouns: [ticket, support ticket]
+      label: ['#{{id}} "{{subject}}"', "#{{id}}"]
+      names: [subject]
+      text: [subject, description]
+      links: { requester_id: users, assignee_id: users }
+      created: [created, opened]
+      through: { commented on: ticket_comments }
+      states:
+        assigned: { when: { assignee_id: "*" } }
+        unassigned: { when: { assignee_id: null } }
+        resolved: { when: { status: [solved, closed] } }
+        on hold: { when: { status: hold } }
+    ticket_comments:
+      nouns: [comment]
+      kinds:
+        public comment: { public: true }
+        private note: { public: false }
+        reply: { public: true }
+        note: { public: false }
+        internal note: { public: false }
+      role: act
+      label: "on ticket #{{ticket_id}}"
+      text: [body]
+      fields: { text: body }
+      links: { author_id: users }
+      partOf: ticket_id
+      created: [added, posted, left, written, sent]
+      states:
+        private: { when: { public: false } }
+        internal: { when: { public: false } }
+    users:
+      kinds:
+        end user: { role: end-user }
+        customer: { role: end-user }
+        requester: { role: end-user }
+      label: ["{{email}}", "{{name}}"]
+      customer: { address: email, when: { role: end-user } }
+      states:
+        deleted: { when: { active: false } }
+    organizations: { nouns: [organization, org] }
+    user_identities: { links: { user_id: users }, partOf: user_id }
+    ticket_audits: { role: bookkeeping }
+    deleted_tickets: { role: bookkeeping }
+    job_statuses: { nouns: [job], role: bookkeeping }
