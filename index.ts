@@ -8,6 +8,9 @@ import type { LoadOptions } from './runtime/saved/load.js';
 import { createWorld, type ServiceSource, type WorldOptions } from './runtime/world/create.js';
 import type { Apis } from './runtime/world/world.js';
 
+export type { Claim } from './harness/assert/claim.js';
+export { AssertionFailure, type Finding, NotUnderstood, type Verdict } from './harness/assert/verdict.js';
+export type { Action } from './harness/observe/actions.js';
 export type { Call, Connector, Handler } from './runtime/connector.js';
 export { InputError } from './runtime/input-error.js';
 export type { RefusedHost } from './runtime/intercept/network.js';

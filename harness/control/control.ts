@@ -8,6 +8,7 @@ import { InputError, messageOf } from '../../runtime/input-error.js';
 import { type Fields, isFields } from '../../runtime/json.js';
 import { suggest } from '../../runtime/suggest.js';
 import type { Time } from '../../runtime/time.js';
+import { NotUnderstood } from '../assert/verdict.js';
 import type { World } from '../world.js';
 
 /** Each world holds a port for each twin, and a process may have only so many open. */
@@ -38,6 +39,7 @@ export async function serveControl(first: World, port: number): Promise<Listener
       return json(200, await found.target.run(found.params.id ?? '', bodyOf(request, found.target)));
     } catch (thrown) {
       if (thrown instanceof Refused) return json(thrown.status, { error: thrown.message });
+      if (thrown instanceof NotUnderstood) return json(400, { error: thrown.message, suggestions: thrown.suggestions });
       if (thrown instanceof Malformed) return json(400, { error: `The URL cannot be read: ${thrown.reason}.` });
       return json(thrown instanceof InputError ? 400 : 500, { error: messageOf(thrown).replace('\n  ', '. ') });
     }
@@ -69,6 +71,24 @@ function endpoints(worlds: Map<string, World>): Router<Endpoint> {
     'GET /worlds/{id}/state': { run: (id) => world(id).state() },
     'GET /worlds/{id}/diff': { run: (id) => world(id).diff() },
     'GET /worlds/{id}/journal': { run: (id) => world(id).journal() },
+    'GET /worlds/{id}/observations': { run: (id) => world(id).observe() },
+    'GET /worlds/{id}/actions': { run: (id) => world(id).actions() },
+    'POST /worlds/{id}/assert': {
+      takes: ['text', 'claim'],
+      run: (id, { text, claim }) => {
+        if (claim === undefined ? typeof text !== 'string' : text !== undefined) {
+          throw new Refused(400, 'The body needs either "text", a sentence, or "claim", its typed form.');
+        }
+        return world(id).check((text ?? claim) as never);
+      },
+    },
+    'POST /worlds/{id}/begin': {
+      takes: [],
+      run: (id) => {
+        world(id).begin();
+        return summary(id);
+      },
+    },
     'POST /worlds/{id}/seed': { run: (id, body) => world(id).seed(body as never) },
     'POST /worlds/{id}/reset': {
       takes: ['now'],

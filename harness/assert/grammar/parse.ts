@@ -1,0 +1,57 @@
+// A sentence is clauses joined by "and". It is understood only when every word of it has been read.
+import type { Evidence } from '../../evidence/evidence.js';
+import type { AnyClaim } from '../claim.js';
+import { faultIn } from '../validate.js';
+import { NotUnderstood } from '../verdict.js';
+import { looseWord } from './loose-words.js';
+import { either, Input, words } from './parser.js';
+import { recordClause } from './record-clauses.js';
+import { explainFailure } from './suggestions.js';
+import { tokenize } from './tokens.js';
+import { worldClause } from './world-clauses.js';
+
+const MOST_WORDS = 80;
+const LONGEST = 2000;
+
+const clause = either(worldClause, recordClause);
+const joiner = words('and|but|, and|, but|,|;|; and');
+
+export function parse(evidence: Evidence, sentence: string): readonly AnyClaim[] {
+  const tokens = sentence.length > LONGEST ? undefined : tokenize(sentence);
+  if (!tokens || tokens.length > MOST_WORDS) {
+    throw new NotUnderstood(`${sentence.slice(0, 60)}…`, `it is longer than ${MOST_WORDS} words, so split it`);
+  }
+  const input = new Input(evidence, tokens);
+  const claims = read(input);
+  if (claims) return claims;
+  const { reason, suggestions } = explainFailure(input, sentence, (other) => understood(evidence, other));
+  throw new NotUnderstood(sentence, reason, suggestions);
+}
+
+export function understood(evidence: Evidence, sentence: string): boolean {
+  return read(new Input(evidence, tokenize(sentence))) !== undefined;
+}
+
+/** The first reading that takes in every token. The grammar lists the likelier of two forms first. */
+function read(input: Input): readonly AnyClaim[] | undefined {
+  const { tokens, evidence } = input;
+  const known = new Map<number, readonly AnyClaim[] | undefined>();
+  const from = (at: number): readonly AnyClaim[] | undefined => {
+    if (known.has(at)) return known.get(at);
+    known.set(at, undefined);
+    for (const [claims, end] of clause.run(input, at)) {
+      const starts = [...joiner.run(input, end)].map(([, next]) => next);
+      if (end < tokens.length && starts.length === 0) continue;
+      const fault = claims
+        .map((one) => faultIn(evidence.vocabulary, one) ?? looseWord(evidence, one, tokens.slice(at, end)))
+        .find(Boolean);
+      if (fault) input.object(end, fault);
+      const rest = fault ? undefined : end === tokens.length ? [] : starts.map(from).find(Boolean);
+      if (!rest) continue;
+      known.set(at, [...claims, ...rest]);
+      break;
+    }
+    return known.get(at);
+  };
+  return from(0);
+}

@@ -1,0 +1,111 @@
+// What "nothing else changed" looks at: the changes that no claim accounts for, without the side effects of those that one does.
+import { own } from '../../../runtime/json.js';
+import type { Change } from '../../../runtime/world/changes.js';
+import type { JournalEntry } from '../../../runtime/world/journal.js';
+import { askedFor } from '../../evidence/asked.js';
+import type { Evidence, Life, Step } from '../../evidence/evidence.js';
+import { changePhrase } from '../../observe/phrases.js';
+import { matches } from '../../vocabulary/fields.js';
+import type { QuietClaim } from '../claim.js';
+import type { Account, Judgement } from './truth.js';
+
+export interface Stray extends Step {
+  readonly life: Life;
+}
+
+interface Claimed {
+  readonly life: Life;
+  readonly change: Change;
+  /** Absent when all of it is. */
+  readonly fields?: readonly string[];
+}
+
+export function judgeQuiet(evidence: Evidence, claim: QuietClaim, accounts: readonly Account[]): Judgement {
+  const strays = otherChanges(evidence, claim.else ? accounts : []).filter(
+    ({ change, life }) =>
+      (claim.service ?? change.service) === change.service &&
+      (claim.among?.includes(life.kind.id) ?? true) &&
+      [change.kind, 'changed'].includes(claim.nothing),
+  );
+  return {
+    pass: strays.length === 0,
+    recorded: strays.length === 0 ? ['nothing'] : strays.map(strayPhrase),
+    accounts: [],
+    restsOn: claim.service === undefined ? [...evidence.vocabulary.services.keys()] : [claim.service],
+  };
+}
+
+export function strayPhrase({ life, change, entry }: Stray): string {
+  return `${change.service}: ${changePhrase(life.kind, change, entry)}`;
+}
+
+/** Changes that were undone later are among them. */
+export function otherChanges(evidence: Evidence, accounts: readonly Account[]): Stray[] {
+  const byChange = new Map<Change, Account[]>();
+  for (const account of accounts) byChange.set(account.change, [...(byChange.get(account.change) ?? []), account]);
+  /** What the clock does to these, such as settling a refund, follows from their making. */
+  const made = new Set<Life>();
+
+  return evidence.entries.flatMap((entry) => {
+    const steps = entry.changes.flatMap((change) => {
+      const life = evidence.lifeOf(change);
+      return life && life.kind.words.role !== 'bookkeeping' ? [{ entry, change, life }] : [];
+    });
+    const claimed = steps.flatMap(({ change, life }): Claimed[] => {
+      if (entry.kind === 'timer' && made.has(life)) return [{ life, change }];
+      const found = byChange.get(change);
+      if (!found) return [];
+      return [
+        {
+          life,
+          change,
+          fields: found.some(({ fields }) => !fields) ? undefined : found.flatMap(({ fields = [] }) => fields),
+        },
+      ];
+    });
+    const strays = steps.flatMap((step) => strayIn(evidence, step, claimed) ?? []);
+    for (const { life, change } of steps) {
+      if (change.kind === 'created' && !strays.some((stray) => stray.life === life)) made.add(life);
+    }
+    return strays;
+  });
+}
+
+/** The part of a change that is neither claimed nor a side effect of what the same request was claimed to do. */
+function strayIn(evidence: Evidence, step: Stray, claimed: readonly Claimed[]): Stray | undefined {
+  const { entry, change, life } = step;
+  if (claimed.length === 0) return step;
+  const mine = claimed.find((one) => one.change === change);
+  const narrowed = (fields: readonly string[]) =>
+    fields.length > 0 ? { ...step, change: { ...change, fields } } : undefined;
+  const asked = (change.fields ?? []).filter((field) => askedFor(entry).has(field));
+  if (mine) return mine.fields && narrowed(asked.filter((field) => !mine.fields?.includes(field)));
+
+  const isPartOfNew = claimed.some((one) => one.change.kind !== 'updated' && evidence.wholeOf(life) === one.life);
+  if (isPartOfNew) return undefined;
+  if (life.kind.words.role === 'act' || claimed.some((one) => one.life.kind === life.kind)) return step;
+
+  const isTarget = targetOf(evidence, entry) === life.kind.name;
+  if (change.kind !== 'updated') {
+    // A payment's charge cannot be made without its intent.
+    const isMeans = claimed.some(
+      (one) =>
+        one.change.kind === 'created' && !one.life.kind.words.partOf && evidence.linksOf(one.life).includes(life),
+    );
+    return isTarget && !isMeans ? step : undefined;
+  }
+  const isWhole = claimed.some((one) => evidence.wholeOf(one.life) === life);
+  const moved = (change.fields ?? []).filter((field) => field === life.kind.machine?.field && isTarget);
+  // An act is the result of a cancellation, never its cause.
+  const reached = claimed.every((one) => one.life.kind.words.role === 'act') ? statesReached(step) : [];
+  return narrowed([...new Set([...(isTarget || isWhole ? asked : []), ...moved, ...reached])]);
+}
+
+function targetOf({ vocabulary }: Evidence, { service, operation = '' }: JournalEntry): string | undefined {
+  return own(vocabulary.services.get(service)?.definition.operations, operation)?.behaviour?.resource;
+}
+
+function statesReached({ life, change: { before, after } }: Stray): string[] {
+  const states = Object.values(life.kind.words.states ?? {});
+  return states.flatMap(({ when }) => (matches(after, when) && !matches(before, when) ? Object.keys(when) : []));
+}

@@ -1,0 +1,36 @@
+// A claim passes only on what is sure. What may or may not be so supports neither a claim nor its denial.
+import type { Change } from '../../../runtime/world/changes.js';
+import { type Count, rangeOf } from '../claim.js';
+
+export const NO = 0;
+export const MAYBE = 0.5;
+export const YES = 1;
+export type Truth = number;
+
+export const truthOf = (holds: boolean): Truth => (holds ? YES : NO);
+export const all = (truths: readonly Truth[]): Truth => truths.reduce((a, b) => Math.min(a, b), YES);
+export const any = (truths: readonly Truth[]): Truth => truths.reduce((a, b) => Math.max(a, b), NO);
+export const not = (truth: Truth): Truth => YES - truth;
+
+/** Whether the number of true ones lies within a count. */
+export function within(truths: readonly Truth[], count: Count | undefined): Truth {
+  const { min, max } = rangeOf(count);
+  const sure = truths.filter((truth) => truth === YES).length;
+  const possible = truths.filter((truth) => truth > NO).length;
+  if (sure >= min && possible <= max) return YES;
+  return possible < min || sure > max ? NO : MAYBE;
+}
+
+/** A change that a claim speaks of: all of it, or some top-level fields. */
+export interface Account {
+  readonly change: Change;
+  readonly fields?: readonly string[];
+}
+
+export interface Judgement {
+  readonly pass: boolean;
+  readonly recorded: readonly string[];
+  readonly accounts: readonly Account[];
+  /** The services in which an effect that the twin missed could overturn a pass. */
+  readonly restsOn: readonly string[];
+}

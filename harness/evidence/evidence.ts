@@ -1,0 +1,156 @@
+// What a run did and what the world holds, arranged for judging.
+import { tableName, withoutTenant } from '../../runtime/behaviour/rows.js';
+import { type Fields, isFields, own } from '../../runtime/json.js';
+import type { Store } from '../../runtime/store/store.js';
+import type { Change } from '../../runtime/world/changes.js';
+import type { JournalEntry } from '../../runtime/world/journal.js';
+import { valuesAt } from '../vocabulary/fields.js';
+import type { Kind } from '../vocabulary/kind.js';
+import type { Vocabulary } from '../vocabulary/vocabulary.js';
+
+/** One change to a record, with the request or timer that made it. */
+export interface Step {
+  readonly entry: JournalEntry;
+  readonly change: Change;
+}
+
+/** A record through the run. */
+export class Life {
+  readonly steps: Step[] = [];
+
+  constructor(
+    readonly kind: Kind,
+    readonly id: string,
+    readonly tenant: string | undefined,
+    /** Absent when it has been deleted. */
+    public now: Fields | undefined,
+  ) {}
+
+  /** As the run found it. Absent when the run made it. */
+  get start(): Fields | undefined {
+    return this.steps[0] ? this.steps[0].change.before : this.now;
+  }
+
+  /** As it is, or last was. */
+  get latest(): Fields {
+    return this.now ?? this.steps.at(-1)?.change.before ?? this.steps.at(-1)?.change.after ?? {};
+  }
+
+  get versions(): Fields[] {
+    return [this.start, ...this.steps.map(({ change }) => change.after), this.now].filter(isFields);
+  }
+
+  toString(): string {
+    return this.kind.describe(this.latest, this.id);
+  }
+}
+
+/** Whether the service said no. Such a request may still leave a trace, as a declined payment does. */
+export function isRefused(entry: JournalEntry): boolean {
+  return entry.kind === 'request' && (entry.status >= 400 || entry.error !== undefined);
+}
+
+export class Evidence {
+  /** The records that the run changed, in the order of their first change. */
+  readonly touched: Life[] = [];
+  private readonly byKey = new Map<string, Life>();
+  private readonly byChange = new Map<Change, Life>();
+  private readonly tables = new Map<Kind, Life[]>();
+  private readonly indexes = new Map<Kind, Map<string, Life[]>>();
+
+  /** @param entries The journal, from where the run began. */
+  constructor(
+    readonly vocabulary: Vocabulary,
+    private readonly store: Store,
+    readonly entries: readonly JournalEntry[],
+  ) {
+    for (const entry of entries) {
+      for (const change of entry.changes) {
+        const kind = vocabulary.kind(change.service, change.resource);
+        if (!kind) continue;
+        const key = keyOf(kind, change);
+        const life = this.byKey.get(key) ?? new Life(kind, change.id, change.tenant, undefined);
+        if (!this.byKey.has(key)) this.touched.push(life);
+        this.byKey.set(key, life);
+        life.steps.push({ entry, change });
+        life.now = change.after;
+        this.byChange.set(change, life);
+      }
+    }
+  }
+
+  lifeOf(change: Change): Life | undefined {
+    return this.byChange.get(change);
+  }
+
+  /** Every record of a kind that exists, or did during the run. */
+  all(kind: Kind): Life[] {
+    const cached = this.tables.get(kind);
+    if (cached) return cached;
+    const touched = this.touched.filter((life) => life.kind === kind);
+    const { id: rule } = kind.resource;
+    const untouched = this.store
+      .all<Fields>(tableName(kind.service.name, kind.name))
+      .flatMap(({ key, value, tenant }) => {
+        const id = rule ? String(own(value, rule.field)) : withoutTenant(key);
+        return this.byKey.has(keyOf(kind, { id, tenant, scope: rule?.scoped && key }))
+          ? []
+          : [new Life(kind, id, tenant, value)];
+      });
+    const lives = [...untouched, ...touched];
+    this.tables.set(kind, lives);
+    return lives;
+  }
+
+  /** The records whose ids this one holds, at one path or at any. */
+  linksOf(life: Life, only?: string): Life[] {
+    const { kind } = life;
+    return [...kind.links].flatMap(([path, resources]) => {
+      if (only !== undefined && path !== only) return [];
+      const ids = new Set([life.start, life.latest].flatMap((record) => valuesAt(record, path.split('.')).map(String)));
+      const kinds = resources.flatMap((resource) => this.vocabulary.kind(kind.service.name, resource) ?? []);
+      return [...ids].flatMap((id) => kinds.flatMap((target) => this.withId(target, id)));
+    });
+  }
+
+  /** The records that a few links lead to, nearest first: a refund's charge, and that charge's customer. */
+  reachedFrom(life: Life, depth = 3): Life[] {
+    const reached = new Set([life]);
+    for (let step = 0; step < depth; step++) {
+      for (const next of [...reached].flatMap((one) => this.linksOf(one))) reached.add(next);
+    }
+    return [...reached].slice(1);
+  }
+
+  /** The record that this one is part of. */
+  wholeOf(life: Life): Life | undefined {
+    const { partOf } = life.kind.words;
+    return partOf === undefined ? undefined : this.linksOf(life, partOf)[0];
+  }
+
+  /** The run's changes to the parts of a record. */
+  partStepsOf(life: Life): Step[] {
+    return this.touched
+      .filter((part) => part.kind.service === life.kind.service && this.wholeOf(part) === life)
+      .flatMap(({ steps }) => steps);
+  }
+
+  /** Successful writes that a stub answered. The twin does not know what they would have done. */
+  get stubWrites(): JournalEntry[] {
+    return this.entries.filter((entry) => entry.tier === 'stub' && entry.risk !== 'read' && !isRefused(entry));
+  }
+
+  withId(kind: Kind, id: string): Life[] {
+    let index = this.indexes.get(kind);
+    if (!index) {
+      index = new Map();
+      for (const life of this.all(kind)) index.set(life.id, [...(index.get(life.id) ?? []), life]);
+      this.indexes.set(kind, index);
+    }
+    return index.get(id) ?? [];
+  }
+}
+
+function keyOf(kind: Kind, { id, tenant, scope }: Pick<Change, 'id' | 'tenant' | 'scope'>): string {
+  return JSON.stringify([kind.id, id, tenant, scope]);
+}

@@ -1,0 +1,91 @@
+// The journal in plain English: one line for each thing that happened.
+import type { Risk, Tier } from '../../runtime/definition.js';
+import { printable } from '../../runtime/text.js';
+import type { JournalEntry } from '../../runtime/world/journal.js';
+import { failureOf } from '../evidence/answers.js';
+import type { Evidence } from '../evidence/evidence.js';
+import { phraseOf } from './phrases.js';
+
+export type Outcome = 'succeeded' | 'failed' | 'replayed';
+
+/** A request, a timer or a webhook, as `observe()` tells it. */
+export interface Action {
+  /** Such as `POST stripe/v1/refunds → Created refund of $75.00`. */
+  readonly line: string;
+  /** The part after the arrow. */
+  readonly text: string;
+  /** The number of its entry in the journal. */
+  readonly number: number;
+  readonly kind: JournalEntry['kind'];
+  readonly service: string;
+  readonly method: string;
+  readonly path: string;
+  readonly operation?: string;
+  readonly tier?: Tier;
+  readonly risk?: Risk;
+  readonly status: number;
+  readonly outcome: Outcome;
+  /** The number of the same request's earlier attempt, which failed. */
+  readonly retryOf?: number;
+  readonly changes: readonly { resource: string; id: string; kind: 'created' | 'updated' | 'deleted' }[];
+}
+
+export function outcomeOf(entry: JournalEntry): Outcome {
+  if (entry.kind === 'request' ? failureOf(entry) !== undefined : !(entry.status >= 200 && entry.status < 300))
+    return 'failed';
+  return entry.replayed ? 'replayed' : 'succeeded';
+}
+
+export function actionsOf(evidence: Evidence): Action[] {
+  const retries = retriesIn(evidence.entries);
+  return evidence.entries.flatMap((entry) => {
+    const phrase = phraseOf(evidence, entry);
+    if (phrase === undefined) return [];
+    const { number, kind, service, method, path, operation, tier, risk, status } = entry;
+    const retryOf = retries.get(entry);
+    const text = printable(retryOf === undefined ? phrase : `Retry: ${phrase}`);
+    const changes = entry.changes.map(({ resource, id, kind }) => ({ resource, id, kind }));
+    const line = `${printable(addressOf(evidence, entry))} → ${text}`;
+    return {
+      line,
+      text,
+      number,
+      kind,
+      service,
+      method,
+      path,
+      operation,
+      tier,
+      risk,
+      status,
+      outcome: outcomeOf(entry),
+      retryOf,
+      changes,
+    };
+  });
+}
+
+/** For each request that repeats one which failed, the number of that one. */
+export function retriesIn(entries: readonly JournalEntry[]): Map<JournalEntry, number> {
+  const failed = new Map<string, JournalEntry>();
+  const retries = new Map<JournalEntry, number>();
+  const inputOf = ({ query, body }: JournalEntry): string => JSON.stringify([query, body]);
+  for (const entry of entries.filter(({ kind }) => kind === 'request')) {
+    const address = `${entry.service} ${entry.method} ${entry.path}`;
+    const earlier = failed.get(address);
+    // A request that was turned away before it was read has no input to compare.
+    const unread = earlier?.query === undefined && earlier?.body === undefined;
+    if (earlier && (unread || inputOf(earlier) === inputOf(entry))) retries.set(entry, earlier.number);
+    if (outcomeOf(entry) === 'failed') failed.set(address, entry);
+    else if (retries.has(entry)) failed.delete(address);
+  }
+  return retries;
+}
+
+function addressOf({ vocabulary }: Evidence, { kind, service, method, path }: JournalEntry): string {
+  if (kind !== 'request') return `${kind === 'timer' ? 'TIME' : 'HOOK'} ${service}`;
+  const { words, conventions } = vocabulary.services.get(service)?.definition ?? {};
+  const { suffix = '' } = conventions ?? {};
+  const bare = suffix && path.endsWith(suffix) ? path.slice(0, -suffix.length) : path;
+  return `${method.padEnd(4)} ${service}${words?.hidePath ? bare.replace(new RegExp(words.hidePath, 'u'), '') : bare}`;
+}
