@@ -24,6 +24,11 @@ jobs:
         with:
           node-version: 20
           cache: npm
+      - uses: actions/setup-python@v5
+        with:
+          python-version: '3.11'
+          cache: pip
+          cache-dependency-path: python/requirements-dev.txt
       # .ci/run installs actionlint with it.
       - uses: mamba-org/setup-micromamba@v2
       - run: PATH="$(dirname "$MAMBA_EXE"):$PATH" .ci/run

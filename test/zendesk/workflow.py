@@ -32,7 +32,9 @@ print(
         {
             "status": solved.status,
             "organization": solved.organization.name,
-            "comments": [[each.body, each.public, len(each.attachments)] for each in client.tickets.comments(ticket.id)],
+            "comments": [
+                [each.body, each.public, len(each.attachments)] for each in client.tickets.comments(ticket.id)
+            ],
             "found": [each.id for each in client.search(type="ticket", status="solved")],
             "job": client.job_status(id=job.id).status,
             "paged": len(list(client.tickets(cursor_pagination=2))),
