@@ -64,12 +64,22 @@ test.each([
   'the official client completes the refund task over %s',
   async (_, start) => {
     const server = await start(...SERVICES, '--data', SEED);
+    const judge = async (text) => {
+      const response = await fetch(`${server.control}/worlds/default/assert`, {
+        method: 'POST',
+        body: JSON.stringify({ text }),
+      });
+      return (await response.json()).pass;
+    };
+    const outcome = [
+      'exactly one refund was created',
+      'refund amount is $75',
+      'customer was notified',
+      'the ticket was solved',
+    ];
+    expect(await Promise.all(outcome.map(judge))).toEqual([false, false, false, false]);
     await handleTicket(server);
-    expect(await (await fetch(`${server.control}/worlds/default/state`)).json()).toMatchObject({
-      stripe: { refunds: [{ amount: 7500 }] },
-      sendgrid: { messages: [{ to_email: 'ana@example.com', status: 'delivered' }] },
-      zendesk: { tickets: [{ status: 'solved' }] },
-    });
+    expect(await Promise.all(outcome.map(judge))).toEqual([true, true, true, true]);
   },
   30_000,
 );
