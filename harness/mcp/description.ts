@@ -19,8 +19,11 @@ export function remarksOn(definition: Definition, operation: Operation, paramete
   const argumentAt = (wanted: Parameter['place']): string | undefined =>
     parameters.find(({ place }) => place === wanted)?.argument;
   const [select, key] = [argumentAt('select'), argumentAt('idempotencyKey')];
+  const money = definition.words?.money;
+  const inCents = money?.unit === 'minor' && parameters.some(({ name }) => new RegExp(money.fields).test(name));
   return [
     ...(behaviour ? behaviourRemarks(definition, behaviour, parameters) : []),
+    inCents && "Amounts are in the currency's smallest unit, such as cents.",
     select && `\`${select}\` is a GraphQL selection of the result. Without it, a few main fields are returned.`,
     key && `A call that repeats an \`${key}\` is not carried out twice.`,
     risk === 'destructive' && 'This cannot be taken back.',

@@ -61,6 +61,11 @@ test('by default a few tools are listed, with the finder', async () => {
   );
 });
 
+test('a tool that takes cents says so', async () => {
+  const inCents = (await (await openShop()).tools()).filter(({ description }) => description.includes('cents'));
+  expect(inCents.map(({ name }) => name)).toEqual(['stripe_create_refund']);
+});
+
 test('a connector that features nothing gets the basic operations of its central resources', async () => {
   const { definition } = await import('../../../generated/zendesk/index.js');
   const listed = await (await open({ services: [{ definition }] })).names();
