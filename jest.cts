@@ -1,8 +1,7 @@
 // `twinsmith/jest`. Importing it adds the matchers to `expect`.
 //
-// Jest gives each test file its own globals and its own module loader, which takes ES modules only behind a flag. A
-// run has to intercept the process's real `fetch` and sockets, once. So this file, which Jest does load, has Node
-// load the rest of the package.
+// Jest gives each test file its own module loader, which takes ES modules only behind a flag, and would hook the
+// process's sockets anew for every file. So this file, which Jest does load, has Node load the rest of the package.
 import vm = require('node:vm');
 import jestGlobals = require('@jest/globals');
 
