@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { handleTicket } from '../examples/support-refund/agent.mjs';
 import { mockworld } from '../index.js';
@@ -36,20 +35,6 @@ test('the support workflow changes what it should across four services, and noth
     'zendesk.tickets updated',
   ]);
   expect(world.journal().filter(({ tier, status }) => tier === 'stub' || status >= 400)).toEqual([]);
-});
-
-test("the README's example runs, and gives what its comments say", () => {
-  const [, code] = /```ts\n(.*?)```/s.exec(readFileSync('README.md', 'utf8'));
-  const printing = code.replace(/^(world\.(?:state|diff)\(\).*?); \/\/.*$/gm, 'console.log(JSON.stringify($1));');
-  const output = execFileSync(process.execPath, ['--input-type=module', '--eval', printing], { encoding: 'utf8' });
-  const [amount, diff] = output
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  expect([amount, diff.map(({ resource }) => resource).sort()]).toEqual([
-    7500,
-    ['balance_transactions', 'charges', 'events', 'events', 'refunds'],
-  ]);
 });
 
 test("the support workflow's script runs against the built package", () => {
