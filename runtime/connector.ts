@@ -114,6 +114,8 @@ export interface Context<A extends Api = UntypedApi> {
   deliver(payload: Json): void;
   /** Records that something reached a person, which is what "the customer was notified" looks for. */
   notify(notice: Notice): void;
+  /** Records the narrowest scope that allows this request, whatever the key, and the `wider` ones that include it. */
+  need(scope: string, wider?: readonly string[]): void;
   /** A URL of one of the connector's `pages`, fit to store: each answer gives it the answering twin's address. */
   link(path: string): string;
   /** A value as a client of `version` sees it. Answers get this by themselves; it is for errors and events. */

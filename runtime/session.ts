@@ -37,6 +37,7 @@ export interface Work {
   readonly unreported: RowChange[];
   readonly parcels: Parcel[];
   notices?: readonly Notice[];
+  scopes?: Record<string, readonly string[]>;
   version: string;
   request?: Context['request'];
   caller?: Context['caller'];
@@ -184,6 +185,10 @@ export class Session implements Context {
 
   notify(notice: Notice): void {
     this.work.notices = [...(this.work.notices ?? []), notice];
+  }
+
+  need(scope: string, wider: readonly string[] = []): void {
+    this.work.scopes = { ...this.work.scopes, [scope]: wider };
   }
 
   link(path: string): string {

@@ -33,6 +33,7 @@ export function gate(context: Context, { key = '', operation }: Entrance): undef
   if (claimsToBeOurs && !callingKey(context)) throw context.refuse('invalid_credential');
 
   const needed = scopeOf(operation);
+  if (needed) context.need(needed);
   if (needed && grantedScopes(context)?.includes(needed) === false) {
     context.note(`The key lacks the scope ${needed}.`);
     throw context.error('forbidden', { extra: { field: null } });

@@ -14,9 +14,10 @@ export function gate(context: Context, entrance: Entrance): string | undefined {
 
 /** A scope is `refunds:read` or `refunds:write`, or has `*` for the resource. Writing includes reading. */
 function checkPermission(context: Context, { key = '', scopes, operation }: Entrance): void {
-  if (!scopes) return;
   const resource = resourceOf(operation);
   const access = operation.method === 'GET' ? 'read' : 'write';
+  context.need(`${resource}:${access}`, access === 'read' ? [`${resource}:write`] : []);
+  if (!scopes) return;
   const enough = [resource, '*'].flatMap((name) => [`${name}:write`, `${name}:${access}`]);
   if (scopes.some((scope) => enough.includes(scope))) return;
 

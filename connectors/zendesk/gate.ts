@@ -24,6 +24,7 @@ export function gate(context: Context, { operation, headers, scopes }: Entrance)
 
   const access = reads ? 'read' : 'write';
   const area = /^(help_center|community|guide)/.test(path) ? 'hc' : path.split('/', 1)[0];
+  context.need(`${area}:${access}`);
   if (scopes && !scopes.some((scope) => [access, area, `${area}:${access}`].includes(scope))) {
     throw context.error('Forbidden', { message: `You are missing the following required scopes: ${access}` });
   }

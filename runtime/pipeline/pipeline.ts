@@ -52,6 +52,7 @@ interface Answer {
 }
 
 const REQUEST_ID_LENGTH = 14;
+const TRACEPARENT = /^00-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
 
 export function serve(world: WorldState, twin: Twin, request: WireRequest): WireResponse {
   const { service } = twin;
@@ -75,7 +76,9 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     trace.tier = overrides ? 'modelled' : tierOf(operation, rules.length > 0);
 
     const query = parseForm(mark < 0 ? '' : request.url.slice(mark + 1), route.schemas.query?.properties);
-    const credential = operation.public ? undefined : authenticate(anonymous, request, query, twin.keys);
+    const credential = operation.public
+      ? undefined
+      : authenticate(anonymous, request, query, world.outside ? undefined : twin.keys);
     anonymous.work.caller = credential;
     const entrance = { key: credential?.key, scopes: credential?.scopes, operation, headers: request.headers };
     const session = anonymous.as(operation.public ? undefined : service.connector.gate?.(anonymous, entrance));
@@ -134,6 +137,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     response: reply.body,
     error: reply.problem?.message,
     replayed: trace.replayed,
+    traceparent: TRACEPARENT.exec(request.headers.traceparent ?? '')?.[0],
   });
 
   const headers: Record<string, string> = {

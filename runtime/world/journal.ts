@@ -32,6 +32,12 @@ export interface JournalEntry {
   /** The words of a refusal, whatever its status and wherever the vendor's envelope puts them. */
   readonly error?: string;
   readonly notices?: readonly Notice[];
+  /** The narrowest scopes that allow it, each with the wider ones that include it. */
+  readonly scopes?: Readonly<Record<string, readonly string[]>>;
+  /** A scenario made it happen, as another person or system would. */
+  readonly outside?: true;
+  /** The W3C trace context that it came with. */
+  readonly traceparent?: string;
   readonly changes: readonly Change[];
   /** The answer was the stored one of an idempotency key. */
   readonly replayed?: true;

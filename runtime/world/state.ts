@@ -5,7 +5,7 @@ import type { RowChange, Store } from '../store/store.js';
 import { changesOf } from './changes.js';
 import type { JournalEntry } from './journal.js';
 
-type Derived = 'number' | 'time' | 'service' | 'tenant' | 'changes' | 'notices' | 'notes';
+type Derived = 'number' | 'time' | 'service' | 'tenant' | 'changes' | 'notices' | 'scopes' | 'outside' | 'notes';
 
 /** What the twins of a world share. */
 export class WorldState {
@@ -14,6 +14,12 @@ export class WorldState {
   journal: JournalEntry[] = [];
   /** Webhooks that have been committed and not yet sent. */
   outbox: Parcel[] = [];
+  /** Hear of each entry as it goes into the journal. They must not write. */
+  watchers: readonly ((entry: JournalEntry) => void)[] = [];
+  /** While it is set, what happens is somebody else's doing and not the agent's. */
+  outside = false;
+  /** Runs once a request and the timers that it set off are done, before its answer leaves. It may make requests. */
+  afterRequest?: () => void;
   private date = { at: Number.NaN, text: '' };
 
   /** @param baseline What `reset` returns to and `diff` compares with. */
@@ -44,7 +50,7 @@ export class WorldState {
   }
 
   record(session: Session, changes: readonly RowChange[], entry: Omit<JournalEntry, Derived>): void {
-    const { secrets, notices } = session.work;
+    const { secrets, notices, scopes } = session.work;
     this.journal.push({
       number: ++this.store.counters.requests,
       time: this.store.counters.now,
@@ -55,8 +61,11 @@ export class WorldState {
       changes: changesOf(changes, this.services),
       // Work that was rolled back has no changes, and told nobody.
       ...(notices && changes.length > 0 && { notices }),
+      ...(scopes && { scopes }),
+      ...(this.outside && { outside: true }),
       notes: session.work.notes,
     });
+    for (const watcher of this.watchers) watcher(this.journal.at(-1) as JournalEntry);
   }
 
   /** The world's time as a `Date` header. */

@@ -109,6 +109,10 @@ export class World<M extends Apis = Untyped> {
     return [...world.twins.values()];
   }
 
+  static stateOf<M extends Apis>(world: World<M>): WorldState {
+    return world.shared;
+  }
+
   /** `open` makes a world and starts its servers. */
   constructor(
     private readonly setup: WorldSetup,
@@ -299,6 +303,7 @@ export class World<M extends Apis = Untyped> {
     const response = serve(this.shared, twin, request);
     while (fireNextTimer(this.shared, this.shared.store.counters.now));
     if (this.shared.outbox.length > 0) void this.settled();
+    this.shared.afterRequest?.();
     return response;
   }
 

@@ -16,6 +16,7 @@ const SCOPES: [RegExp, string][] = [
 export function missingScope(context: Context, subject: string, access: 'read' | 'write'): string | undefined {
   const scopes = context.caller?.scopes;
   const name = SCOPES.find(([pattern]) => pattern.test(subject))?.[1];
+  if (name) context.need(`${access}_${name}`, access === 'read' ? [`write_${name}`] : []);
   if (!scopes || !name || scopes.includes(`write_${name}`) || scopes.includes(`${access}_${name}`)) return undefined;
   return `${access}_${name}`;
 }
