@@ -60,9 +60,10 @@ export const definition: runtime.Definition = {
       draft_orders: { label: ['{{name}} ({{total_price}})'], fields: { amount: 'total_price', total: 'total_price' } },
       refunds: {
         nouns: ['refund', 'reimbursement'],
-        label: ['of {{transactions.amount}}', 'of no money'],
+        label: ['of {{transactions.amount}}', 'without money'],
         fields: { amount: 'transactions.amount' },
         role: 'act',
+        void: { 'transactions.amount': null },
         created: ['created', 'given', 'granted', 'sent', 'paid'],
       },
       transactions: { label: ['of {{amount}} ({{kind}})'], partOf: 'order_id', void: { status: ['failure', 'error'] } },

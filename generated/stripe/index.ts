@@ -90,12 +90,13 @@ export const definition: runtime.Definition = {
       charges: {
         nouns: ['charge', 'payment'],
         label: ['of {{amount}}'],
+        names: ['receipt_email', 'billing_details.email'],
         void: { status: 'failed' },
-        created: ['created', 'taken'],
+        created: ['created', 'taken', 'processed'],
         states: { declined: { when: { status: 'failed' } } },
         through: { refunded: 'refunds' },
       },
-      payment_intents: { label: ['of {{amount}}'], through: { refunded: 'refunds' } },
+      payment_intents: { label: ['of {{amount}}'], names: ['receipt_email'], through: { refunded: 'refunds' } },
       payment_methods: {
         nouns: ['payment method'],
         kinds: { card: { type: 'card' } },
@@ -121,6 +122,7 @@ export const definition: runtime.Definition = {
         names: ['number'],
         fields: { amount: 'total' },
         links: { 'parent.subscription_details.subscription': 'subscriptions' },
+        states: { issued: { when: { status: ['open', 'paid', 'uncollectible'] } } },
       },
       invoice_items: { label: ['of {{amount}}'] },
       credit_notes: { label: ['of {{total}}'], names: ['number'], role: 'act', void: { status: 'void' } },

@@ -59,8 +59,12 @@ export const definition: runtime.Definition = {
         links: { author_id: 'users' },
         partOf: 'ticket_id',
         role: 'act',
-        created: ['added', 'posted', 'left', 'written', 'sent'],
-        states: { private: { when: { public: false } }, internal: { when: { public: false } } },
+        created: ['added', 'posted', 'left', 'written'],
+        states: {
+          sent: { when: { public: true }, nearly: [{ public: false }] },
+          private: { when: { public: false } },
+          internal: { when: { public: false } },
+        },
       },
       users: {
         kinds: { 'end user': { role: 'end-user' }, customer: { role: 'end-user' }, requester: { role: 'end-user' } },

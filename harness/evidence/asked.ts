@@ -1,17 +1,26 @@
 import { isFields, valueAt } from '../../runtime/json.js';
 import type { JournalEntry } from '../../runtime/world/journal.js';
-import { spoken } from '../vocabulary/english.js';
+import { singularOf, spoken } from '../vocabulary/english.js';
 import { isGraphql } from './answers.js';
 
-/** The keys near the top of a request's input, which tell what it asked for from what followed. */
-export function askedFor(entry: JournalEntry | undefined): Set<string> {
-  const keysOf = (value: unknown, depth: number): string[] => {
-    if (Array.isArray(value)) return value.flatMap((item) => keysOf(item, depth));
-    if (!isFields(value) || depth === 0) return [];
-    return Object.entries(value).flatMap(([key, child]) => [key, ...keysOf(child, depth - 1)]);
-  };
-  if (!entry || !isGraphql(entry)) return new Set(keysOf(entry?.body, 2));
+/** `additional_tags` asks for `tags`, and `assignee_email` for `assignee_id`. */
+const stemOf = (name: string): string =>
+  singularOf(spoken(name).replace(/^(additional|add|remove|set) | (ids?|emails?)$/g, ''));
+
+function keysOf(value: unknown, depth: number): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => keysOf(item, depth));
+  if (!isFields(value) || depth === 0) return [];
+  return Object.entries(value).flatMap(([key, child]) => [key, ...keysOf(child, depth - 1)]);
+}
+
+function inputKeys(entry: JournalEntry): string[] {
+  if (!isGraphql(entry)) return [...keysOf(entry.body, 2), ...keysOf(entry.query, 1)];
   const inline = String(valueAt(entry.body, ['query'])).match(/\w+(?=\s*:)/g) ?? [];
-  const names = [...inline, ...keysOf(valueAt(entry.body, ['variables']), 2)];
-  return new Set(names.flatMap((name) => [name, spoken(name).replaceAll(' ', '_')]));
+  return [...inline, ...keysOf(valueAt(entry.body, ['variables']), 2)];
+}
+
+/** Whether some requests name a field near the top of their input, which tells what they asked for from what followed. */
+export function askedFor(...entries: readonly (JournalEntry | undefined)[]): (field: string) => boolean {
+  const stems = new Set(entries.flatMap((entry) => (entry ? inputKeys(entry).map(stemOf) : [])));
+  return (field) => stems.has(stemOf(field));
 }

@@ -35,8 +35,8 @@ export const plain = remembered((text) => {
 /** The words of a name from a spec, which may be in camel case. */
 export const spoken = remembered((name) => plain(name.replace(/([a-z0-9])([A-Z])/g, '$1 $2')));
 
-export const pluralOf = (noun: string): string => noun.replace(/[a-z]+$/i, (word) => pluralize.plural(word));
-export const singularOf = (noun: string): string => noun.replace(/[a-z]+$/i, (word) => pluralize.singular(word));
+export const pluralOf = remembered((noun) => noun.replace(/[a-z]+$/i, (word) => pluralize.plural(word)));
+export const singularOf = remembered((noun) => noun.replace(/[a-z]+$/i, (word) => pluralize.singular(word)));
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 const IRREGULAR = new Map(

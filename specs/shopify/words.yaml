@@ -30,7 +30,8 @@ words:
     refunds:
       nouns: [refund, reimbursement]
       role: act
-      label: ["of {{transactions.amount}}", "of no money"]
+      label: ["of {{transactions.amount}}", "without money"]
+      void: { transactions.amount: null }
       fields: { amount: transactions.amount }
       created: [created, given, granted, sent, paid]
     transactions:

@@ -29,8 +29,9 @@ words:
       fields: { text: body }
       links: { author_id: users }
       partOf: ticket_id
-      created: [added, posted, left, written, sent]
+      created: [added, posted, left, written]
       states:
+        sent: { when: { public: true }, nearly: [{ public: false }] }
         private: { when: { public: false } }
         internal: { when: { public: false } }
     users:

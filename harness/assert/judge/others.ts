@@ -4,7 +4,7 @@ import type { Change } from '../../../runtime/world/changes.js';
 import type { JournalEntry } from '../../../runtime/world/journal.js';
 import { askedFor } from '../../evidence/asked.js';
 import type { Evidence, Life, Step } from '../../evidence/evidence.js';
-import { changePhrase } from '../../observe/phrases.js';
+import { changePhrase } from '../../observe/changes.js';
 import { matches } from '../../vocabulary/fields.js';
 import type { QuietClaim } from '../claim.js';
 import type { Account, Judgement } from './truth.js';
@@ -78,7 +78,7 @@ function strayIn(evidence: Evidence, step: Stray, claimed: readonly Claimed[]): 
   const mine = claimed.find((one) => one.change === change);
   const narrowed = (fields: readonly string[]) =>
     fields.length > 0 ? { ...step, change: { ...change, fields } } : undefined;
-  const asked = (change.fields ?? []).filter((field) => askedFor(entry).has(field));
+  const asked = (change.fields ?? []).filter(askedFor(entry));
   if (mine) return mine.fields && narrowed(asked.filter((field) => !mine.fields?.includes(field)));
 
   const isPartOfNew = claimed.some((one) => one.change.kind !== 'updated' && evidence.wholeOf(life) === one.life);

@@ -26,11 +26,13 @@ words:
       nouns: [charge, payment]
       label: of {{amount}}
       void: { status: failed }
-      created: [created, taken]
+      names: [receipt_email, billing_details.email]
+      created: [created, taken, processed]
       through: { refunded: refunds }
       states:
         declined: { when: { status: failed } }
     payment_intents:
+      names: [receipt_email]
       label: of {{amount}}
       through: { refunded: refunds }
     payment_methods:
@@ -53,6 +55,8 @@ words:
       names: [number]
       fields: { amount: total }
       links: { parent.subscription_details.subscription: subscriptions }
+      states:
+        issued: { when: { status: [open, paid, uncollectible] } }
     invoice_items: { label: "of {{amount}}" }
     credit_notes: { role: act, label: "of {{total}}", names: [number], void: { status: void } }
     customer_balance_transactions: { role: act, label: "of {{amount}}" }
