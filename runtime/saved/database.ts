@@ -39,9 +39,18 @@ export function connect(path: string): Kysely<WorldFile> {
   return new Kysely({ dialect: new SqliteDialect({ database: new Database(path) as unknown as SqliteDatabase }) });
 }
 
-export async function migrate(db: Kysely<WorldFile>): Promise<void> {
-  const { error } = await new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } }).migrateToLatest();
+export function migrate(db: Kysely<WorldFile>): Promise<void> {
+  return migrateTo(db, MIGRATIONS, APPLICATION_ID);
+}
+
+/** Applies the migrations that a file lacks, and marks its header with whose it is and how many it has had. */
+export async function migrateTo<Tables>(
+  db: Kysely<Tables>,
+  migrations: Record<string, Migration>,
+  applicationId: number,
+): Promise<void> {
+  const { error } = await new Migrator({ db, provider: { getMigrations: async () => migrations } }).migrateToLatest();
   if (error) throw error;
-  await sql`pragma application_id = ${sql.lit(APPLICATION_ID)}`.execute(db);
-  await sql`pragma user_version = ${sql.lit(WORLD_FILE_VERSION)}`.execute(db);
+  await sql`pragma application_id = ${sql.lit(applicationId)}`.execute(db);
+  await sql`pragma user_version = ${sql.lit(Object.keys(migrations).length)}`.execute(db);
 }

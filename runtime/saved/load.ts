@@ -1,29 +1,23 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { termsOf } from '../behaviour/rows.js';
 import { readBytes } from '../files/read-text.js';
 import { InputError, messageOf } from '../input-error.js';
-import { deepFreeze, type Fields, own } from '../json.js';
-import type { Service } from '../service.js';
 import { type Counters, Store } from '../store/store.js';
-import type { Row } from '../store/table.js';
-import { type OpenOptions, type ServiceSource, servicesOf, setUp } from '../world/create.js';
+import { servicesOf } from '../world/create.js';
 import type { JournalEntry } from '../world/journal.js';
 import { WorldState } from '../world/state.js';
 import { World, type WorldKind } from '../world/world.js';
 import { APPLICATION_ID, connect, type Layer, migrate, WORLD_FILE_VERSION, type WorldFile } from './database.js';
+import { type LoadOptions, restoreRows, type SavedRow, setUpAgain } from './rows.js';
 
-export interface LoadOptions<Sources = readonly ServiceSource[]> extends OpenOptions {
-  /** Where to find the world's connectors, if not where they were when it was saved. It may add services. */
-  services?: Sources;
-}
+export type { LoadOptions };
 
 interface Contents {
   readonly world: WorldFile['world'];
   readonly services: readonly WorldFile['services'][];
   readonly counters: Readonly<Record<Layer, Counters>>;
-  readonly rows: readonly { layer: Layer; table: string; key: string; row?: Omit<Row, 'key' | 'terms'> }[];
+  readonly rows: readonly (SavedRow & { layer: Layer })[];
   readonly journal: JournalEntry[];
 }
 
@@ -33,34 +27,19 @@ const APPLICATION_ID_AT = 68;
 
 export async function loadWorld<W extends World>(path: string, options: LoadOptions, kind: WorldKind<W>): Promise<W> {
   const contents = await read(path);
-  const setup = await setUp(
-    contents.world.name,
-    options.services ?? contents.services.map(({ source }) => source),
-    options,
-  );
+  const setup = await setUpAgain(contents.world.name, contents.services, options, path);
   const services = servicesOf(setup);
-  const lacking = contents.services.find(({ name }) => !services.has(name));
-  if (lacking)
-    throw new InputError(`the world also holds "${lacking.name}"`, path, 'Name all of its services, or none.');
+  const rowsOf = (layer: Layer): SavedRow[] => contents.rows.filter((row) => row.layer === layer);
 
   const baseline = new Store(contents.counters.baseline);
-  restore(baseline, 'baseline', contents, services);
+  restoreRows(baseline, rowsOf('baseline'), services);
   const store = baseline.fork();
   store.counters = contents.counters.current;
-  restore(store, 'current', contents, services);
+  restoreRows(store, rowsOf('current'), services);
 
   const state = new WorldState(contents.world.seed, services, store, baseline);
   state.journal = contents.journal;
   return World.open(kind, setup, state);
-}
-
-function restore(store: Store, layer: Layer, { rows }: Contents, services: ReadonlyMap<string, Service>): void {
-  for (const { table, key, row } of rows.filter((saved) => saved.layer === layer)) {
-    const [service = '', name = ''] = table.split('/');
-    const resource = own(services.get(service)?.definition.resources, name);
-    const terms = row && resource ? termsOf(resource, row.value as Fields, row) : [];
-    store.write(table, key, row && { ...row, key, value: deepFreeze(row.value), terms });
-  }
 }
 
 /** Reads a copy, so that migrating an older file leaves the user's own as it was. */

@@ -7,6 +7,7 @@ import type { RowChange } from '../store/store.js';
 import type { WorldState } from '../world/state.js';
 import type { WorldSetup } from '../world/world.js';
 import { connect, type Layer, migrate, type WorldFile } from './database.js';
+import { savedRows } from './rows.js';
 
 const ROWS_PER_INSERT = 500;
 let saves = 0;
@@ -64,13 +65,12 @@ async function write(db: Kysely<WorldFile>, setup: WorldSetup, world: WorldState
   );
 }
 
-/** Index terms are left out: they follow from the connector, which may have changed by the time of loading. */
 function rowsOf(layer: Layer, changes: readonly RowChange[]): WorldFile['rows'][] {
-  return changes.map(({ table, key, after }) => ({
+  return savedRows(changes).map(({ table, key, row }) => ({
     layer,
     collection: table,
     // As JSON, since SQLite's text ends at a NUL and a client can put one in an id.
     key: JSON.stringify(key),
-    json: after ? JSON.stringify({ ...after, key: undefined, terms: undefined }) : null,
+    json: row ? JSON.stringify(row) : null,
   }));
 }

@@ -1,0 +1,118 @@
+// A run's world, step by step, as plain data.
+import { createHash } from 'node:crypto';
+import { InputError } from '../../runtime/input-error.js';
+import {
+  type LoadOptions,
+  restoreRows,
+  type SavedRow,
+  type SavedService,
+  savedRows,
+  setUpAgain,
+} from '../../runtime/saved/rows.js';
+import { type Counters, Store } from '../../runtime/store/store.js';
+import { servicesOf } from '../../runtime/world/create.js';
+import type { JournalEntry } from '../../runtime/world/journal.js';
+import { WorldState } from '../../runtime/world/state.js';
+import { type Apis, World as Twins } from '../../runtime/world/world.js';
+import { World } from '../world.js';
+
+const TAPE_VERSION = 1;
+
+export interface Tape {
+  readonly version: number;
+  readonly name: string;
+  readonly seed: number;
+  readonly services: readonly SavedService[];
+  readonly start: Start;
+  /** The counters at the start. */
+  readonly counters: Counters;
+  readonly steps: readonly (Delta & { readonly entry: JournalEntry })[];
+  /** What came after the last entry, such as a move of the clock. */
+  readonly end: Delta;
+}
+
+/** The rows that a run starts with. Tapes with the same `hash` have the same rows, so a store may keep them once. */
+export interface Start {
+  readonly hash: string;
+  readonly rows: readonly SavedRow[];
+}
+
+interface Delta {
+  readonly rows: readonly SavedRow[];
+  readonly counters: Counters;
+}
+
+export interface ReopenOptions extends LoadOptions {
+  /** How many entries of the journal have happened: 0 is the start. Default: the world as the run left it. */
+  step?: number;
+}
+
+/** Call it on a fresh fork. Until `finish`, it only keeps a fork of the store for each entry. */
+export function recordTape<M extends Apis>(world: Twins<M>): { finish(): Tape } {
+  const state = Twins.stateOf(world);
+  const first = state.store.fork();
+  const heard: { entry: JournalEntry; store: Store }[] = [];
+  const watcher = (entry: JournalEntry): void => void heard.push({ entry, store: state.store.fork() });
+  state.watchers = [...state.watchers, watcher];
+
+  return {
+    finish() {
+      state.watchers = state.watchers.filter((other) => other !== watcher);
+      let previous = first;
+      const deltaTo = (store: Store): Delta => {
+        const rows = savedRows(store.diff(previous));
+        previous = store;
+        return { rows, counters: { ...store.counters } };
+      };
+      return {
+        version: TAPE_VERSION,
+        name: world.name,
+        seed: state.seed,
+        // biome-ignore lint/complexity/useLiteralKeys: a user's world does not show its setup.
+        services: Object.entries(world['setup'].sources).map(([name, source]) => ({ name, source })),
+        start: startOf(state, first),
+        counters: first.counters,
+        steps: heard.map(({ entry, store }) => ({ entry, ...deltaTo(store) })),
+        end: deltaTo(state.store),
+      };
+    },
+  };
+}
+
+/** By the services that a world shares with its forks, the start that was last worked out. */
+const lastStarts = new WeakMap<WorldState['services'], { store: Store; start: Start }>();
+
+/** Comparing two forks costs only what differs, while hashing costs every row. */
+function startOf({ services }: WorldState, store: Store): Start {
+  const last = lastStarts.get(services);
+  if (last && store.diff(last.store).length === 0) return last.start;
+  const rows = savedRows(store.diff());
+  const start = { hash: createHash('sha256').update(JSON.stringify(rows)).digest('hex'), rows };
+  lastStarts.set(services, { store, start });
+  return start;
+}
+
+/** A live world as the tape's was. Its diff and its reset go back to the start of the run. */
+export async function openTape(tape: Tape, { step, ...options }: ReopenOptions = {}): Promise<World> {
+  if (tape.version > TAPE_VERSION) {
+    const problem = `it has format version ${tape.version}, and this Twinsmith reads up to ${TAPE_VERSION}`;
+    throw new InputError(problem, "the run's world", 'Upgrade Twinsmith.');
+  }
+  if (step !== undefined && !(Number.isInteger(step) && step >= 0 && step <= tape.steps.length)) {
+    throw new InputError(`the run has no step ${step}`, 'step', `Use one from 0 to ${tape.steps.length}.`);
+  }
+  const setup = await setUpAgain(tape.name, tape.services, options, 'services');
+  const services = servicesOf(setup);
+  const baseline = new Store({ ...tape.counters });
+  restoreRows(baseline, tape.start.rows, services);
+
+  const steps = tape.steps.slice(0, step);
+  const store = baseline.fork();
+  for (const { rows, counters } of step === undefined ? [...steps, tape.end] : steps) {
+    restoreRows(store, rows, services);
+    store.counters = { ...counters };
+  }
+  const state = new WorldState(tape.seed, services, store, baseline);
+  state.journal = steps.map(({ entry }) => entry);
+  return Twins.open(World, setup, state);
+}
