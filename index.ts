@@ -12,6 +12,7 @@ export type { Claim } from './harness/assert/claim.js';
 export { AssertionFailure, type Finding, NotUnderstood, type Verdict } from './harness/assert/verdict.js';
 export type { Action } from './harness/observe/actions.js';
 export type { Call, Connector, Handler } from './runtime/connector.js';
+export type { Fault } from './runtime/faults/fault.js';
 export { InputError } from './runtime/input-error.js';
 export type { RefusedHost } from './runtime/intercept/network.js';
 export type { Change } from './runtime/world/changes.js';

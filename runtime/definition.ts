@@ -199,6 +199,25 @@ export interface ErrorSpec {
   readonly message?: string;
 }
 
+/** The errors that injected faults answer with. */
+export const FAULT_ERRORS = [
+  'rate_limit',
+  'server_error',
+  'unavailable',
+  'lock_timeout',
+  'expired_credential',
+] as const;
+export type FaultError = (typeof FAULT_ERRORS)[number];
+
+export interface FaultErrorSpec extends ErrorSpec {
+  /** Values may hold `{{retryAfter}}`, in seconds, and `{{retryAt}}`, in seconds since the epoch. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Where the body is not the usual envelope. It takes the same placeholders. */
+  readonly envelope?: Json;
+  /** What differs at the GraphQL endpoint. Its `headers` replace the others. */
+  readonly graphql?: Omit<FaultErrorSpec, 'graphql'>;
+}
+
 export interface Errors {
   /**
    * The body of every error, with `{{message}}`, `{{code}}`, `{{type}}`, `{{param}}`, `{{status}}` and `{{kind}}`
@@ -212,6 +231,8 @@ export interface Errors {
   readonly type?: string;
   /** How the vendor words the runtime's own refusals. What is left out has a neutral default. */
   readonly kinds: Readonly<Partial<Record<ErrorKind, ErrorSpec>>>;
+  /** How the vendor words injected faults. What is left out has a neutral default. */
+  readonly faults?: Readonly<Partial<Record<FaultError, FaultErrorSpec>>>;
   /** The errors that handlers can raise. Status defaults to 400, and `code` to the key. */
   readonly codes: Readonly<Record<string, ErrorSpec>>;
 }

@@ -1,5 +1,6 @@
 import type { ErrorDetails } from './connector.js';
-import type { ErrorKind, ErrorSpec, Errors } from './definition.js';
+import type { ErrorKind, ErrorSpec, Errors, FaultError, FaultErrorSpec } from './definition.js';
+import { checkedHeaders } from './http/message.js';
 import { type Fields, isFields, own } from './json.js';
 import { Reply } from './reply.js';
 import { fill } from './template.js';
@@ -23,6 +24,42 @@ const NEUTRAL: Record<ErrorKind, Required<Pick<ErrorSpec, 'status' | 'message'>>
   idempotency_conflict: { status: 409, message: 'The idempotency key {{key}} was used for another request.' },
   internal: { status: 500, message: 'The twin failed: {{reason}}' },
 };
+
+/** Each borrows the type and code of the refusal that it is `like`, unless the profile words it. */
+const NEUTRAL_FAULTS: Record<FaultError, ErrorSpec & { like?: ErrorKind }> = {
+  rate_limit: { status: 429, message: 'Too many requests. Try again later.' },
+  server_error: { status: 500, message: 'Something went wrong on the server.', like: 'internal' },
+  unavailable: { status: 503, message: 'The service is unavailable. Try again later.', like: 'internal' },
+  lock_timeout: { status: 409, message: 'Another request is using this record. Try again.' },
+  expired_credential: { status: 401, message: 'This credential has expired.', like: 'invalid_credential' },
+};
+const USUAL_RETRY_AFTER = 1;
+
+interface FaultOptions {
+  readonly status?: number;
+  readonly retryAfter?: number;
+  /** With lower-case names. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly isGraphql: boolean;
+  readonly now: number;
+}
+
+/** The error of an injected fault, in the vendor's shape. */
+export function faultReply(errors: Errors, kind: FaultError, options: FaultOptions): Reply {
+  const { like, ...neutral } = NEUTRAL_FAULTS[kind];
+  const worded = errors.faults?.[kind];
+  const borrowed = like && !worded ? errors.kinds[like] : undefined;
+  const spec: FaultErrorSpec = { ...borrowed, ...neutral, ...worded, ...(options.isGraphql && worded?.graphql) };
+  const shaped = { ...errors, envelope: spec.envelope ?? errors.envelope };
+  const { status, body, problem } = errorReply(shaped, spec, { kind }, { status: options.status });
+
+  const { retryAfter = USUAL_RETRY_AFTER, now } = options;
+  const values = { retryAfter: String(retryAfter), retryAt: String(now + retryAfter) };
+  const saysWhen = status === 429 || status === 503 || options.retryAfter !== undefined;
+  const vendors = checkedHeaders(fill(spec.headers ?? {}, (name) => own(values, name)) as Record<string, string>);
+  const headers = { ...(saysWhen && { 'retry-after': values.retryAfter }), ...vendors, ...options.headers };
+  return new Reply(status, body, headers, problem);
+}
 
 /** One of the runtime's own refusals, in the vendor's shape. `code` names a declared error to word it with. */
 export function refusal(errors: Errors, kind: ErrorKind, values: Fields = {}, code?: string): Reply {

@@ -10,6 +10,7 @@ export interface WorldFlags {
   seed?: number;
   now?: string;
   data?: string;
+  faults?: string;
   load?: string;
   save?: string;
   webhookHost?: string[];
@@ -31,6 +32,7 @@ export function withWorldFlags(command: Command): Command {
     .option('--seed <number>', 'the seed of ids and other random values (default: 1)', wholeNumber)
     .option('--now <time>', 'where the clock starts: ISO 8601, or "now" (default: the start of 2026)')
     .option('--data <file>', 'a YAML or JSON file of records to start with')
+    .option('--faults <file>', 'a YAML or JSON file of faults to inject')
     .option('--load <file>', 'carry on from a saved world')
     .option('--save <file>', 'save the default world when the server is stopped')
     .option('--webhook-host <hosts...>', 'hosts besides loopback that webhooks may be sent to');
@@ -58,6 +60,7 @@ export async function startWorld(
   const world = await open(services, flags, port && port + 1);
   try {
     if (flags.data !== undefined) await seedFromFile(world, flags.data);
+    if (flags.faults !== undefined) (await import('../../runtime/faults/file.js')).faultsFromFile(world, flags.faults);
     // Saving now shows a path that cannot be written before there is anything to lose.
     if (flags.save !== undefined) await world.save(flags.save);
     const control = await serveControl(world, port);

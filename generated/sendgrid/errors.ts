@@ -24,4 +24,13 @@ export const errors: Errors = {
     unverified_sender: { status: 403, message: 'The from address does not match a verified Sender Identity.' },
   },
   dottedParams: true,
+  faults: {
+    rate_limit: {
+      message: 'too many requests',
+      headers: { 'X-RateLimit-Limit': '600', 'X-RateLimit-Remaining': '0', 'X-RateLimit-Reset': '{{retryAt}}' },
+    },
+    server_error: { message: 'internal server error' },
+    unavailable: { message: 'service unavailable' },
+    expired_credential: { message: 'The provided authorization grant is invalid, expired, or revoked' },
+  },
 };

@@ -120,4 +120,20 @@ export const errors: Errors = {
     routing_number_invalid: {},
     insufficient_capabilities_for_transfer: {},
   },
+  faults: {
+    rate_limit: {
+      code: 'rate_limit',
+      message: 'Too many requests reached the API too quickly. Slow down and try again.',
+      headers: { 'Stripe-Rate-Limited-Reason': 'global-rate' },
+    },
+    lock_timeout: {
+      status: 429,
+      code: 'lock_timeout',
+      message: 'Another request is using this object, so it cannot be reached now. Try again.',
+      headers: { 'Stripe-Should-Retry': 'true' },
+    },
+    server_error: { type: 'api_error', message: 'An unknown error occurred.' },
+    unavailable: { type: 'api_error', headers: { 'Stripe-Should-Retry': 'true' } },
+    expired_credential: { code: 'api_key_expired', message: 'Expired API Key provided.' },
+  },
 };

@@ -41,4 +41,24 @@ export const errors: Errors = {
     TooManyValues: { message: 'A call cannot specify more than 100 values' },
     UpdateConflict: { status: 409, message: 'The ticket has changed since updated_stamp.' },
   },
+  faults: {
+    rate_limit: {
+      code: 'APIRateLimitExceeded',
+      message: 'Too many requests',
+      headers: {
+        'X-Rate-Limit': '700',
+        'X-Rate-Limit-Remaining': '0',
+        'RateLimit-Limit': '700',
+        'RateLimit-Remaining': '0',
+        'RateLimit-Reset': '{{retryAfter}}',
+      },
+    },
+    lock_timeout: { code: 'DatabaseConflict' },
+    unavailable: { code: 'ServiceUnavailable' },
+    expired_credential: {
+      code: 'invalid_token',
+      message: 'The access token has expired.',
+      envelope: { error: '{{code}}', error_description: '{{message}}' },
+    },
+  },
 };

@@ -1,4 +1,5 @@
-import { type Auth, type Conventions, ERROR_KINDS, type Errors } from '../../runtime/definition.js';
+import { type Auth, type Conventions, ERROR_KINDS, type Errors, FAULT_ERRORS } from '../../runtime/definition.js';
+import { checkedHeaders } from '../../runtime/http/message.js';
 import { messageOf } from '../../runtime/input-error.js';
 import { compact, type Draft, recordFields, type Service } from '../infer/draft.js';
 import { declaredErrorTypes } from '../infer/errors.js';
@@ -35,6 +36,16 @@ function errorsOf(draft: Draft, inferred: Errors, entry: NonNullable<ProfileData
     checkType(type, here);
     if (code !== undefined && Object.keys(codes).length > 0)
       here.at('code').expect(code, Object.keys(codes), 'an error code');
+  }
+  for (const [kind, { type, headers, graphql }] of Object.entries(entry.faults ?? {})) {
+    const here = line.at('faults', kind);
+    here.expect(kind, FAULT_ERRORS, 'the error of a fault');
+    checkType(type, here);
+    try {
+      checkedHeaders({ ...headers, ...graphql?.headers });
+    } catch (error) {
+      throw here.at('headers').fault(messageOf(error), 'Correct that header.');
+    }
   }
   return compact({ ...inferred, ...entry, kinds: { ...inferred.kinds, ...entry.kinds }, codes });
 }

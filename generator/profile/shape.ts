@@ -68,6 +68,9 @@ const operation = options({
 
 const error = options({ status: z.int().min(200).max(599), type: text, code: z.string(), message: text });
 
+const faultAnswer = error.extend(options({ headers: byName(z.string()), envelope: z.json() }).shape);
+const faultError = faultAnswer.extend({ graphql: faultAnswer.optional() });
+
 const scheme = z.union([
   z.strictObject({ type: z.enum(['bearer', 'basic']) }),
   z.strictObject({ type: z.enum(['header', 'query', 'cookie']), name: text }),
@@ -140,6 +143,7 @@ export const profileShape = options({
     dottedParams: z.boolean(),
     type: text,
     kinds: byName(error),
+    faults: byName(faultError),
     codes: byName(error),
   }),
   auth: options({ schemes: z.array(scheme), pattern: text, example: text }),

@@ -24,6 +24,8 @@ class Refused {
 interface Endpoint {
   /** The keys that the request's body may have. */
   readonly takes?: readonly string[];
+  /** The key that a bare list stands for. */
+  readonly list?: string;
   run(id: string, body: Fields): unknown;
 }
 
@@ -90,6 +92,12 @@ function endpoints(worlds: Map<string, World>): Router<Endpoint> {
       },
     },
     'POST /worlds/{id}/seed': { run: (id, body) => world(id).seed(body as never) },
+    'GET /worlds/{id}/faults': { run: (id) => world(id).faults() },
+    'PUT /worlds/{id}/faults': {
+      takes: ['faults', 'seed'],
+      list: 'faults',
+      run: (id, { faults = null, seed }) => world(id).faults(faults as never, { seed: (seed ?? undefined) as never }),
+    },
     'POST /worlds/{id}/reset': {
       takes: ['now'],
       run: (id, { now }) => {
@@ -135,13 +143,14 @@ function guard(request: WireRequest): void {
   if (broken) throw new Refused(403, `The control API ${broken}.`);
 }
 
-function bodyOf(request: WireRequest, { takes }: Endpoint): Fields {
+function bodyOf(request: WireRequest, { takes, list }: Endpoint): Fields {
   let body: unknown;
   try {
     body = JSON.parse(request.body?.toString() || '{}');
   } catch (error) {
     throw new Refused(400, `The body is not valid JSON: ${messageOf(error)}.`);
   }
+  if (list && Array.isArray(body)) return { [list]: body };
   if (!isFields(body)) throw new Refused(400, 'The body must be a JSON object.');
   const stray = takes && Object.keys(body).find((key) => !takes.includes(key));
   if (takes && stray !== undefined)

@@ -6,11 +6,11 @@ import type { Fields } from '../json.js';
 import { runHandlers } from '../pipeline/handle.js';
 import type { Twin } from '../pipeline/pipeline.js';
 import { Reply } from '../reply.js';
-import type { Route } from '../service.js';
+import type { Route, Service } from '../service.js';
 import type { Session } from '../session.js';
 import { tierOf } from '../tier.js';
 import type { RootKind } from './address.js';
-import type { GraphqlResult, RootField } from './hooks.js';
+import type { GraphqlPlan, GraphqlResult, RootField } from './hooks.js';
 import { isConnection, library, schemaOf } from './library.js';
 import { type GraphqlRequest, planOf } from './plan.js';
 import { blank, fieldValue, paged, watched } from './values.js';
@@ -20,6 +20,11 @@ const HIGHEST_FIRST: readonly Risk[] = ['destructive', 'write', 'read'];
 /** Lists that lead back to their parents can make a short document's answer grow exponentially. */
 const MOST_VALUES = 100_000;
 const PAGING = ['first', 'last', 'after', 'before', 'reverse'];
+
+interface Reach {
+  readonly fields: readonly string[];
+  readonly risk: Risk;
+}
 
 interface Run {
   readonly session: Session;
@@ -43,16 +48,30 @@ export function graphqlHandler(
     if ('errors' in planned) return { errors: planned.errors.map((error) => error.toJSON()) };
 
     const { document, plan } = planned;
-    const routes = plan.fields.map(({ name }) => service.fieldRoute(plan.kind, name));
+    const routes = routesOf(service, plan);
     const tiers = routes.map((route) => tierOf(route.operation, handlersOf(twin, route).length > 0));
-    trace.fields = routes.map(({ id }) => id);
     trace.tier = LOWEST_FIRST.find((tier) => tiers.includes(tier)) ?? 'modelled';
-    trace.risk = HIGHEST_FIRST.find((risk) => routes.some(({ operation }) => operation.risk === risk)) ?? 'read';
+    Object.assign(trace, reachOf(routes));
 
     const run = (): GraphqlResult => execute({ session, twin, call, kind: plan.kind }, schema, document, request);
     const hooks = service.connector.graphql;
     return hooks?.document ? hooks.document(session, plan, run) : run();
   };
+}
+
+/** The root fields and risk of a request that has not run. One that cannot run has no fields, and only reads. */
+export function previewOf(service: Service, request: GraphqlRequest | undefined): Reach {
+  const planned = typeof request?.query === 'string' ? planOf(schemaOf(service), request) : undefined;
+  return reachOf(planned && 'plan' in planned ? routesOf(service, planned.plan) : []);
+}
+
+function routesOf(service: Service, { kind, fields }: GraphqlPlan): Route[] {
+  return fields.map(({ name }) => service.fieldRoute(kind, name));
+}
+
+function reachOf(routes: readonly Route[]): Reach {
+  const risk = HIGHEST_FIRST.find((each) => routes.some(({ operation }) => operation.risk === each)) ?? 'read';
+  return { fields: routes.map(({ id }) => id), risk };
 }
 
 function handlersOf(twin: Twin, route: Route): Handler[] {

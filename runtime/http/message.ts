@@ -15,7 +15,12 @@ export interface WireResponse {
   /** With lower-case names. */
   readonly headers: Readonly<Record<string, string>>;
   readonly body: Buffer | string;
+  /** Injected latency: the real seconds for which a server holds this answer back. */
+  readonly delay?: number;
 }
+
+/** The status of a response that stands for a reset connection. */
+export const NO_ANSWER = 0;
 
 export const MAX_BODY_BYTES = 32 * 1024 * 1024;
 export const MAX_NESTING = 64;

@@ -1,10 +1,12 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
+// Taken from the module, so that a test's fake timers do not hold an answer for ever.
+import { clearTimeout, setTimeout } from 'node:timers';
 import { InputError, messageOf } from '../input-error.js';
 import { outsideRuns } from '../intercept/context.js';
 import { MemorySocket } from './memory-socket.js';
-import { MAX_BODY_BYTES, type WireRequest, type WireResponse } from './message.js';
+import { MAX_BODY_BYTES, NO_ANSWER, type WireRequest, type WireResponse } from './message.js';
 
 export const LOOPBACK = '127.0.0.1';
 
@@ -109,7 +111,18 @@ function readBody(incoming: IncomingMessage, done: (body?: Buffer) => void): voi
   incoming.on('end', () => done(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
 }
 
-function send(outgoing: ServerResponse, { status, headers, body }: WireResponse): void {
+function send(outgoing: ServerResponse, { status, headers, body, delay }: WireResponse): void {
+  if (delay) {
+    const timer = setTimeout(() => send(outgoing, { status, headers, body }), delay * 1000);
+    // The connection keeps the process alive for as long as anybody waits.
+    timer.unref();
+    outgoing.once('close', () => clearTimeout(timer));
+    return;
+  }
+  if (status === NO_ANSWER) {
+    outgoing.req.socket.resetAndDestroy();
+    return;
+  }
   const length = status === 204 || status === 304 ? {} : { 'content-length': Buffer.byteLength(body) };
   outgoing.writeHead(status, { ...headers, ...length }).end(body);
 }

@@ -1,7 +1,12 @@
-// The path of a request, top to bottom: route, version, auth, decode, validate, idempotency, handle, encode, journal.
+// The path of a request, top to bottom: route, version, auth, fault, gate, decode, validate, idempotency, handle,
+// encode, fault again (on the answer), journal.
+import type { Input } from '../behaviour/invocation.js';
 import type { Context, Handler } from '../connector.js';
 import type { Risk, Tier } from '../definition.js';
-import { graphqlHandler } from '../graphql/execute.js';
+import { Encounter } from '../faults/encounter.js';
+import type { Schedule } from '../faults/schedule.js';
+import { graphqlHandler, previewOf } from '../graphql/execute.js';
+import type { GraphqlRequest } from '../graphql/plan.js';
 import { parseForm } from '../http/form.js';
 import { MAX_BODY_BYTES, Malformed, type WireRequest, type WireResponse } from '../http/message.js';
 import { messageOf } from '../input-error.js';
@@ -14,6 +19,7 @@ import type { Session } from '../session.js';
 import type { RowChange } from '../store/store.js';
 import { tierOf } from '../tier.js';
 import { chooseVersion, liftsFor, refuseRemoved } from '../versions.js';
+import { changesOf } from '../world/changes.js';
 import type { WorldState } from '../world/state.js';
 import { authenticate, type Key } from './auth.js';
 import { decode } from './decode.js';
@@ -44,6 +50,7 @@ interface Trace {
   input?: { readonly query: unknown; readonly body: unknown };
   changes?: readonly RowChange[];
   replayed?: true;
+  encounter?: Encounter;
 }
 
 interface Answer {
@@ -63,7 +70,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
   anonymous.work.request = identity;
   const trace: Trace = { session: anonymous };
 
-  const { reply, response } = attempt(anonymous, () => {
+  const { reply, response: truthful } = attempt(anonymous, () => {
     const found = service.match(request.method, path);
     if (!found) throw anonymous.refuse('unknown_route', { method: request.method, path });
     const { route, params } = found;
@@ -80,20 +87,25 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
       ? undefined
       : authenticate(anonymous, request, query, world.outside ? undefined : twin.keys);
     anonymous.work.caller = credential;
+
+    const read = (session: Session): Input => {
+      if ((request.body?.length ?? 0) > MAX_BODY_BYTES) {
+        throw session.refuse('request_too_large', { reason: `the body is over ${MAX_BODY_BYTES} bytes` });
+      }
+      const decoded = decode(service, route, request, query);
+      trace.input = decoded;
+      const input = validateRequest(session, route, params, decoded);
+      refuseRemoved(session, route, input, path);
+      trace.input = input;
+      return input;
+    };
+    if (world.faults && !world.outside) meetFaults(world.faults, trace, route, request, read);
+
     const entrance = { key: credential?.key, scopes: credential?.scopes, operation, headers: request.headers };
     const session = anonymous.as(operation.public ? undefined : service.connector.gate?.(anonymous, entrance));
     trace.session = session;
 
-    if ((request.body?.length ?? 0) > MAX_BODY_BYTES) {
-      throw session.refuse('request_too_large', { reason: `the body is over ${MAX_BODY_BYTES} bytes` });
-    }
-    const decoded = decode(service, route, request, query);
-    trace.input = decoded;
-
-    const input = validateRequest(session, route, params, decoded);
-    refuseRemoved(session, route, input, path);
-    trace.input = input;
-
+    const input = read(session);
     const key = idempotencyKey(session, route, input);
     if (key?.replay) {
       trace.replayed = true;
@@ -123,6 +135,11 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     return outcome;
   });
 
+  const { encounter } = trace;
+  const succeeded = reply.status < 400 && !reply.problem;
+  const response = encounter && succeeded ? encounter.after(truthful, hasWritten(world, trace)) : truthful;
+  const fault = encounter?.met;
+
   world.record(trace.session, trace.changes ?? [], {
     kind: 'request',
     method: request.method,
@@ -138,6 +155,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     error: reply.problem?.message,
     replayed: trace.replayed,
     traceparent: TRACEPARENT.exec(request.headers.traceparent ?? '')?.[0],
+    ...(fault && { fault }),
   });
 
   const headers: Record<string, string> = {
@@ -155,7 +173,50 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     status,
     headers,
     body: service.connector.pages && typeof body === 'string' ? withOrigin(body, twin.origin) : body,
+    ...(fault?.seconds && { delay: fault.seconds }),
   };
+}
+
+/** Throws the refusal that the call meets, if any. The journal still gets what the call asked for. */
+function meetFaults(
+  schedule: Schedule,
+  trace: Trace,
+  { id, operation }: Route,
+  { method, headers }: WireRequest,
+  read: (session: Session) => Input,
+): void {
+  const { session } = trace;
+  const { service, work } = session;
+  const peek = (): Input | undefined => {
+    try {
+      return read(session);
+    } catch {
+      return undefined;
+    }
+  };
+  const isGraphql = service.isGraphqlEndpoint(operation);
+  const reach = isGraphql ? previewOf(service, peek()?.body as GraphqlRequest | undefined) : undefined;
+  trace.encounter = new Encounter(schedule, {
+    service,
+    method,
+    isGraphql,
+    operations: [id, ...(reach?.fields ?? [])],
+    risk: reach?.risk ?? operation.risk,
+    // In basic authentication the key may be either half.
+    credential: work.caller && `${work.caller.key} ${headers.authorization}`,
+    now: session.worldNow,
+  });
+  const refusal = trace.encounter.before();
+  if (!refusal) return;
+  if (reach) Object.assign(trace, reach);
+  else peek();
+  throw refusal;
+}
+
+/** For a call with a successful answer. A GraphQL mutation has one even when it is refused, so its changes decide. */
+function hasWritten(world: WorldState, { route, risk, fields, changes = [], replayed }: Trace): boolean {
+  if (replayed || (risk ?? route?.operation.risk) === 'read') return false;
+  return fields === undefined || changesOf(changes, world.services).length > 0;
 }
 
 /** Request ids have a stream of their own, so that a read does not shift the ids of later records. */

@@ -1,4 +1,5 @@
 import type { Connector } from '../connector.js';
+import type { Fault } from '../faults/fault.js';
 import { InputError } from '../input-error.js';
 import { readHosts } from '../intercept/hosts.js';
 import { isFields, own } from '../json.js';
@@ -8,7 +9,7 @@ import { Service } from '../service.js';
 import { Store } from '../store/store.js';
 import { suggest } from '../suggest.js';
 import { DEFAULT_START, type Time, toSeconds } from '../time.js';
-import { WorldState } from './state.js';
+import { checkedSeed, WorldState } from './state.js';
 import { type Apis, type SeedData, type Untyped, World, type WorldKind, type WorldSetup } from './world.js';
 
 /** A connector's name, the folder of a generated one, or the connector itself. */
@@ -35,6 +36,8 @@ export interface WorldOptions<M extends Apis, Sources = readonly ServiceSource[]
   now?: Time;
   /** Records to start with, or the path of a YAML or JSON file that holds them. */
   data?: SeedData<M> | string;
+  /** What goes wrong on purpose, or the path of a YAML or JSON file that says so. */
+  faults?: readonly Fault[] | string;
 }
 
 export async function createWorld<W extends World = World>(
@@ -42,8 +45,8 @@ export async function createWorld<W extends World = World>(
   options: WorldOptions<Untyped>,
   kind = World as WorldKind<World> as WorldKind<W>,
 ): Promise<W> {
-  const { seed = 1, now = DEFAULT_START, data } = options;
-  if (!Number.isSafeInteger(seed)) throw new InputError(`${seed} is not a whole number`, 'seed', 'Use one such as 1.');
+  const { seed = 1, now = DEFAULT_START, data, faults } = options;
+  checkedSeed(seed);
   const store = new Store({ now: toSeconds(now, 'now'), rows: 0, draws: 0, requests: 0 });
 
   const setup = await setUp(name, options.services, options);
@@ -51,6 +54,8 @@ export async function createWorld<W extends World = World>(
   try {
     if (typeof data === 'string') await seedFromFile(world, data);
     else if (data) world.seed(data);
+    if (typeof faults === 'string') (await import('../faults/file.js')).faultsFromFile(world, faults);
+    else world.faults(faults);
   } catch (error) {
     await world.close();
     throw error;

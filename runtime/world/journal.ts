@@ -1,4 +1,5 @@
 import type { Risk, Tier } from '../definition.js';
+import type { MetFault } from '../faults/fault.js';
 import type { Notice } from '../words.js';
 import type { Change } from './changes.js';
 
@@ -36,6 +37,11 @@ export interface JournalEntry {
   readonly scopes?: Readonly<Record<string, readonly string[]>>;
   /** A scenario made it happen, as another person or system would. */
   readonly outside?: true;
+  /**
+   * The injected fault that it met. After a failure that followed a commit, or drift, `status` and `response` are still
+   * the true ones, and this says what the client got.
+   */
+  readonly fault?: MetFault;
   /** The W3C trace context that it came with. */
   readonly traceparent?: string;
   readonly changes: readonly Change[];

@@ -1,3 +1,5 @@
+import type { Schedule } from '../faults/schedule.js';
+import { InputError } from '../input-error.js';
 import { streamKey } from '../random.js';
 import type { Service } from '../service.js';
 import { type Parcel, Session } from '../session.js';
@@ -20,6 +22,8 @@ export class WorldState {
   outside = false;
   /** Runs once a request and the timers that it set off are done, before its answer leaves. It may make requests. */
   afterRequest?: () => void;
+  /** Absent when the world has no faults. */
+  faults?: Schedule;
   private date = { at: Number.NaN, text: '' };
 
   /** @param baseline What `reset` returns to and `diff` compares with. */
@@ -74,6 +78,11 @@ export class WorldState {
     if (this.date.at !== now) this.date = { at: now, text: new Date(now * 1000).toUTCString() };
     return this.date.text;
   }
+}
+
+export function checkedSeed(seed: number): number {
+  if (Number.isSafeInteger(seed)) return seed;
+  throw new InputError(`${seed} is not a whole number`, 'seed', 'Use one such as 1.');
 }
 
 function concealed(value: unknown, secrets: readonly string[]): unknown {

@@ -1,13 +1,16 @@
 import { tableName } from '../behaviour/rows.js';
 import type { Api, Draft, Handler, UntypedApi } from '../connector.js';
 import type { Definition } from '../definition.js';
+import type { Fault, FaultSettings } from '../faults/fault.js';
+import { type LocateFault, readFaults } from '../faults/read.js';
+import { Schedule } from '../faults/schedule.js';
 import type { WireRequest, WireResponse } from '../http/message.js';
 import { createEndpoint, type Endpoint } from '../http/server.js';
 import { InputError } from '../input-error.js';
 import { outsideRuns } from '../intercept/context.js';
 import { type HostPattern, hostPattern, readHosts } from '../intercept/hosts.js';
 import { Network, type RefusedHost, type Site } from '../intercept/network.js';
-import { own } from '../json.js';
+import { deepFreeze, own } from '../json.js';
 import { serve, type Twin } from '../pipeline/pipeline.js';
 import type { Locate } from '../seed/entries.js';
 import { seedWorld } from '../seed/seed.js';
@@ -16,7 +19,7 @@ import { type Time, timeAfter, toSeconds } from '../time.js';
 import { type Change, changesOf } from './changes.js';
 import { Courier } from './courier.js';
 import type { JournalEntry } from './journal.js';
-import { WorldState } from './state.js';
+import { checkedSeed, WorldState } from './state.js';
 import { fireNextTimer } from './timers.js';
 
 /** The types of a world's services, by name. */
@@ -79,6 +82,13 @@ export interface RunOptions {
 export interface EnvironmentOptions {
   /** Also sends the child's calls to vendors' real hosts to the twins, through a proxy on loopback. */
   proxy?: boolean;
+}
+
+export interface FaultOptions {
+  /** Decides which calls meet a fault that has a `rate`. Default: the world's seed. */
+  seed?: number;
+  /** Says where a path inside the list stands, for the message about a mistake. */
+  locate?: LocateFault;
 }
 
 /** The class of a world. The harness has one that also observes and asserts. */
@@ -258,7 +268,21 @@ export class World<M extends Apis = Untyped> {
     };
   }
 
-  /** Sends a request to a twin without a socket. Header names must be in lower case. */
+  /** Replaces the world's faults, and starts their counts again. With no list, it only returns those in force. */
+  faults(list?: readonly Fault[], { seed = this.shared.seed, locate }: FaultOptions = {}): FaultSettings {
+    const { shared } = this;
+    if (list !== undefined) {
+      const faults = readFaults(list, shared.services, locate);
+      const settings = deepFreeze({ faults, seed: checkedSeed(seed) });
+      shared.faults = faults.length > 0 ? new Schedule(settings) : undefined;
+    }
+    return shared.faults?.settings ?? { faults: [], seed: shared.seed };
+  }
+
+  /**
+   * Sends a request to a twin without a socket. Header names must be in lower case. It never waits: injected latency
+   * is the answer's `delay`, and a reset connection is status 0.
+   */
   request(service: keyof M & string, request: WireRequest): WireResponse {
     return this.serve(this.twin(service), request);
   }
@@ -269,6 +293,7 @@ export class World<M extends Apis = Untyped> {
     if (now !== undefined) store.counters.now = toSeconds(now, 'now');
     this.shared.store = store;
     this.shared.journal = [];
+    this.shared.faults = this.shared.faults?.restarted();
     this.network.forgetRefusals();
     this.courier.abandon();
   }
@@ -277,14 +302,12 @@ export class World<M extends Apis = Untyped> {
   fork(name = this.name): Promise<this> {
     const { seed, services, store } = this.shared;
     const setup = { ...this.setup, name, twins: [...this.twins.values()], port: this.setup.port !== false && 0 };
-    return World.open(
-      this.constructor as WorldKind<World>,
-      setup,
-      new WorldState(seed, services, store.fork()),
-    ) as Promise<never>;
+    const shared = new WorldState(seed, services, store.fork());
+    shared.faults = this.shared.faults?.restarted();
+    return World.open(this.constructor as WorldKind<World>, setup, shared) as Promise<never>;
   }
 
-  /** Writes the world to a SQLite file, which `loadWorld` opens. Overrides and keys are not saved. */
+  /** Writes the world to a SQLite file, which `loadWorld` opens. Overrides, faults and keys are not saved. */
   async save(path: string): Promise<void> {
     const { seed, services, store, baseline, journal } = this.shared;
     // Requests may arrive while the file is written.

@@ -133,6 +133,13 @@ errors:
     invalid_integer: { status: 400, message: "The value {{reason}}." }
     not_found: { status: 404, message: "{{noun}} not found" }
     already_exists: { status: 400, message: "this {{noun}} already exists" }
+  faults:
+    rate_limit:
+      message: too many requests
+      headers: { X-RateLimit-Limit: "600", X-RateLimit-Remaining: "0", X-RateLimit-Reset: "{{retryAt}}" }
+    server_error: { message: internal server error }
+    unavailable: { message: service unavailable }
+    expired_credential: { message: "The provided authorization grant is invalid, expired, or revoked" }
   codes:
     invalid: { status: 400 }
     not_found: { status: 404, message: resource not found }

@@ -34,6 +34,24 @@ errors:
     missing_credential: { status: 401, message: "[API] Invalid API key or access token (unrecognized login or wrong password)" }
     invalid_credential: { status: 401, message: "[API] Invalid API key or access token (unrecognized login or wrong password)" }
     forbidden_transition: { status: 422, message: "Cannot {{verb}} this {{noun}} because it is {{state}}." }
+  faults:
+    rate_limit:
+      message: Exceeded 20 calls per second for api client. Reduce request rates to resume uninterrupted service.
+      headers: { Retry-After: "{{retryAfter}}.0", X-Shopify-Shop-Api-Call-Limit: 400/400 }
+      graphql:
+        status: 200
+        message: Throttled
+        headers: {}
+        envelope:
+          errors: [{ message: "{{message}}", extensions: { code: THROTTLED } }]
+          extensions:
+            cost:
+              requestedQueryCost: 10
+              actualQueryCost: null
+              throttleStatus: { maximumAvailable: 20000, currentlyAvailable: 0, restoreRate: 1000 }
+    server_error: { message: Internal Server Error }
+    unavailable: { message: Service Unavailable }
+    expired_credential: { message: "[API] Invalid API key or access token (unrecognized login or wrong password)" }
   codes:
     bad_request: { status: 400 }
     access_denied: { status: 403 }

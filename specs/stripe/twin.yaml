@@ -64,6 +64,19 @@ errors:
       type: idempotency_error
       message: "The idempotency key '{{key}}' was first used with other parameters."
     internal: { status: 500, type: api_error }
+  faults:
+    rate_limit:
+      code: rate_limit
+      message: Too many requests reached the API too quickly. Slow down and try again.
+      headers: { Stripe-Rate-Limited-Reason: global-rate }
+    lock_timeout:
+      status: 429
+      code: lock_timeout
+      message: Another request is using this object, so it cannot be reached now. Try again.
+      headers: { Stripe-Should-Retry: "true" }
+    server_error: { type: api_error, message: An unknown error occurred. }
+    unavailable: { type: api_error, headers: { Stripe-Should-Retry: "true" } }
+    expired_credential: { code: api_key_expired, message: Expired API Key provided. }
   codes:
     account_invalid: { status: 403 }
     account_number_invalid: {}

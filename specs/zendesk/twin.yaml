@@ -25,6 +25,22 @@ errors:
     already_exists: { status: 422, code: RecordInvalid }
     forbidden_transition: { status: 422, code: RecordInvalid }
     internal: { status: 500, code: InternalError }
+  faults:
+    rate_limit:
+      code: APIRateLimitExceeded
+      message: Too many requests
+      headers:
+        X-Rate-Limit: "700"
+        X-Rate-Limit-Remaining: "0"
+        RateLimit-Limit: "700"
+        RateLimit-Remaining: "0"
+        RateLimit-Reset: "{{retryAfter}}"
+    lock_timeout: { code: DatabaseConflict }
+    unavailable: { code: ServiceUnavailable }
+    expired_credential:
+      code: invalid_token
+      message: The access token has expired.
+      envelope: { error: "{{code}}", error_description: "{{message}}" }
   codes:
     Couldn't authenticate you: { status: 401 }
     InternalError: { status: 500 }

@@ -1,0 +1,97 @@
+// The pipeline's two fault steps: one before a call is handled, and one on its answer.
+import type { FaultError } from '../definition.js';
+import { checkedHeaders, NO_ANSWER, type WireResponse } from '../http/message.js';
+import { encode } from '../pipeline/encode.js';
+import { faultReply } from '../refusal.js';
+import { Reply } from '../reply.js';
+import { drift } from './drift.js';
+import type { FaultKind, MetFault } from './fault.js';
+import type { Armed, Schedule, Subject } from './schedule.js';
+
+export interface FaultedCall extends Subject {
+  readonly isGraphql: boolean;
+  /** The world's time. */
+  readonly now: number;
+}
+
+const REFUSALS: readonly FaultKind[] = [
+  'rate_limit',
+  'server_error',
+  'unavailable',
+  'connection_reset',
+  'lock_timeout',
+  'expired_credential',
+];
+const USUAL_LATENCY = [3, 5] as const;
+
+/** What one call meets: at most one fault that changes its answer, and latency besides. */
+export class Encounter {
+  private failure?: MetFault;
+  private latency?: MetFault;
+
+  constructor(
+    private readonly schedule: Schedule,
+    private readonly call: FaultedCall,
+  ) {}
+
+  /** For the journal. */
+  get met(): MetFault | undefined {
+    return (this.failure ?? this.latency) && ({ ...this.latency, ...this.failure } as MetFault);
+  }
+
+  /** The refusal that takes the place of handling the call, if there is one. */
+  before(): Reply | undefined {
+    const [slow] = this.schedule.due(['latency'], this.call);
+    if (slow) {
+      const [least = 0, most = least] = [slow.fault.seconds ?? USUAL_LATENCY].flat();
+      const seconds = Math.round((least + (most - least) * slow.chanceNow('seconds')) * 1000) / 1000;
+      this.latency = { ...slow.strike(this.call), seconds };
+    }
+    const [refusing] = this.schedule.due(REFUSALS, this.call);
+    return refusing && this.fail(refusing);
+  }
+
+  /** What the client gets in place of a successful answer. `wrote` says that the call has just made a write. */
+  after(response: WireResponse, wrote: boolean): WireResponse {
+    const isJson = typeof response.body === 'string' && /\bjson\b/.test(response.headers['content-type'] ?? '');
+    const drifting = isJson ? this.schedule.due(['schema_drift'], this.call) : [];
+    const [failing] = wrote ? this.schedule.due(['fail_after_commit'], this.call) : [];
+    if (failing) return encode(this.fail(failing), undefined);
+
+    for (const armed of drifting) {
+      const drifted = drift(parsed(String(response.body)), armed.fault, (label) => armed.chance(label));
+      if (!drifted) continue;
+      const { body, ...keys } = drifted;
+      this.failure = { ...armed.strike(this.call), ...keys };
+      return { ...response, body: JSON.stringify(body) };
+    }
+    return response;
+  }
+
+  private fail(armed: Armed): Reply {
+    const reply = this.replyOf(armed);
+    this.failure = { ...armed.strike(this.call), status: reply.status };
+    return reply;
+  }
+
+  private replyOf({ fault }: Armed): Reply {
+    const { kind, status, retryAfter, headers = {} } = fault;
+    if (kind === 'connection_reset' || fault.reset) {
+      return new Reply(NO_ANSWER, undefined, {}, { message: 'The connection was reset.' });
+    }
+    const { service, isGraphql, now } = this.call;
+    const asServer = status === 503 ? 'unavailable' : 'server_error';
+    const error = kind === 'fail_after_commit' || kind === 'server_error' ? asServer : (kind as FaultError);
+    const options = { status, retryAfter, headers: checkedHeaders(headers), isGraphql, now };
+    return faultReply(service.definition.errors, error, options);
+  }
+}
+
+/** A handler may send text that is not the JSON which it is labelled as. */
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
