@@ -35,7 +35,9 @@ export async function serveMcp<M extends Apis>(
 function serverOf(toolbox: Toolbox): Server {
   const server = new Server({ name: 'twinsmith', version }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.listed }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) => toolbox.call(params.name, params.arguments ?? {}));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal }) =>
+    toolbox.answer(params.name, params.arguments ?? {}, signal),
+  );
   return server;
 }
 

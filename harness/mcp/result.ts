@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import type { WireResponse } from '../../runtime/http/message.js';
+import { NO_ANSWER, type WireResponse } from '../../runtime/http/message.js';
 
 /** The headers that a caller needs for its next step. */
 const TOLD = ['link', 'location', 'retry-after'];
@@ -11,6 +11,7 @@ export function textResult(text: string, isError = false): CallToolResult {
 
 /** The vendor's body as it was sent. A second block has the status and headers, when they say more. */
 export function resultOf({ status, headers, body }: WireResponse, uri: string, refused: boolean): CallToolResult {
+  if (status === NO_ANSWER) return textResult('The connection was reset before an answer came.', true);
   const content: CallToolResult['content'] = [];
   if (typeof body !== 'string' && !isUtf8(body)) {
     const resource = { uri, mimeType: headers['content-type'], blob: body.toString('base64') };

@@ -98,3 +98,19 @@ def test_an_inconclusive_verdict_does_not_pass(world):
     with pytest.raises(AssertionFailure, match="stub") as failure:
         world.expect("no refunds were created")
     assert failure.value.verdict.inconclusive
+
+
+def test_faults_are_set_met_and_cleared():
+    faults = [{"kind": "fail_after_commit", "operation": "POST /v1/customers", "nth": 1}]
+    with mockworld("Faults", services=["stripe"], faults=faults) as world:
+        assert world.faults() == {"faults": faults, "seed": 1}
+        with world.run():
+            statuses = [requests.post(CUSTOMERS, data={"name": "Cy"}, headers=HEADERS).status_code for _ in range(2)]
+            assert (statuses, names(world)) == ([500, 200], ["Cy", "Cy"])
+            assert world.faults([{"kind": "connection_reset"}], seed=7)["seed"] == 7
+            with pytest.raises(requests.ConnectionError):
+                requests.get(CUSTOMERS, headers=HEADERS)
+            world.faults([])
+            assert requests.get(CUSTOMERS, headers=HEADERS).ok
+        with pytest.raises(InputError, match='Did you mean "rate_limit"'):
+            world.faults([{"kind": "ratelimit"}])

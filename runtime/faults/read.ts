@@ -14,6 +14,7 @@ export const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTION
 export const RISKS = ['read', 'write', 'destructive'] as const;
 export const PERCENTAGE = /^\d+(\.\d+)? ?%$/;
 export const MOST_SECONDS = 3600;
+const MOST_DELAY = 366 * 86_400;
 /** The server writes these itself, and another value would leave the client waiting or misreading. */
 const FRAMING = /^(content-length|transfer-encoding|trailer)$/i;
 
@@ -57,7 +58,10 @@ const VALUES: Record<Exclude<keyof AnyFault, 'kind'>, [wanted: string, test: (va
     (value) => mapOf(value, (path, name) => isPath(path) && isText(name)),
   ],
   drop: ['a list of dotted paths, such as [data.amount]', (value) => listOf(value, isPath)],
-  delay: ['a duration, such as "10m" or "2h"', (value) => works(() => timeAfter(0, value, '') > 0)],
+  delay: [
+    'a duration, such as "10m" or "2h", of up to a year',
+    (value) => works(() => within(timeAfter(0, value, ''), 1, MOST_DELAY)),
+  ],
 };
 
 /** Returns a copy of a list of faults, or throws `InputError` at the first mistake. `locate` gets paths inside the list. */

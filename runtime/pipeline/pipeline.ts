@@ -3,10 +3,8 @@
 import type { Input } from '../behaviour/invocation.js';
 import type { Context, Handler } from '../connector.js';
 import type { Risk, Tier } from '../definition.js';
-import { Encounter } from '../faults/encounter.js';
-import type { Schedule } from '../faults/schedule.js';
-import { graphqlHandler, previewOf } from '../graphql/execute.js';
-import type { GraphqlRequest } from '../graphql/plan.js';
+import type { Encounter } from '../faults/encounter.js';
+import { graphqlHandler } from '../graphql/execute.js';
 import { parseForm } from '../http/form.js';
 import { MAX_BODY_BYTES, Malformed, type WireRequest, type WireResponse } from '../http/message.js';
 import { messageOf } from '../input-error.js';
@@ -19,11 +17,11 @@ import type { Session } from '../session.js';
 import type { RowChange } from '../store/store.js';
 import { tierOf } from '../tier.js';
 import { chooseVersion, liftsFor, refuseRemoved } from '../versions.js';
-import { changesOf } from '../world/changes.js';
 import type { WorldState } from '../world/state.js';
 import { authenticate, type Key } from './auth.js';
 import { decode } from './decode.js';
 import { encode } from './encode.js';
+import { hasWritten, meetFaults } from './fault.js';
 import { handle } from './handle.js';
 import { idempotencyKey } from './idempotency.js';
 import { validateRequest } from './validate.js';
@@ -39,7 +37,7 @@ export interface Twin {
 }
 
 /** What the steps have learned so far. The journal gets it even when a step refuses the request. */
-interface Trace {
+export interface Trace {
   session: Session;
   route?: Route;
   tier?: Tier;
@@ -175,48 +173,6 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     body: service.connector.pages && typeof body === 'string' ? withOrigin(body, twin.origin) : body,
     ...(fault?.seconds && { delay: fault.seconds }),
   };
-}
-
-/** Throws the refusal that the call meets, if any. The journal still gets what the call asked for. */
-function meetFaults(
-  schedule: Schedule,
-  trace: Trace,
-  { id, operation }: Route,
-  { method, headers }: WireRequest,
-  read: (session: Session) => Input,
-): void {
-  const { session } = trace;
-  const { service, work } = session;
-  const peek = (): Input | undefined => {
-    try {
-      return read(session);
-    } catch {
-      return undefined;
-    }
-  };
-  const isGraphql = service.isGraphqlEndpoint(operation);
-  const reach = isGraphql ? previewOf(service, peek()?.body as GraphqlRequest | undefined) : undefined;
-  trace.encounter = new Encounter(schedule, {
-    service,
-    method,
-    isGraphql,
-    operations: [id, ...(reach?.fields ?? [])],
-    risk: reach?.risk ?? operation.risk,
-    // In basic authentication the key may be either half.
-    credential: work.caller && `${work.caller.key} ${headers.authorization}`,
-    now: session.worldNow,
-  });
-  const refusal = trace.encounter.before();
-  if (!refusal) return;
-  if (reach) Object.assign(trace, reach);
-  else peek();
-  throw refusal;
-}
-
-/** For a call with a successful answer. A GraphQL mutation has one even when it is refused, so its changes decide. */
-function hasWritten(world: WorldState, { route, risk, fields, changes = [], replayed }: Trace): boolean {
-  if (replayed || (risk ?? route?.operation.risk) === 'read') return false;
-  return fields === undefined || changesOf(changes, world.services).length > 0;
 }
 
 /** Request ids have a stream of their own, so that a read does not shift the ids of later records. */

@@ -1,46 +1,65 @@
 import { request as httpRequest } from 'node:http';
+import { Detours, type Trip } from '../faults/detours.js';
 import type { Signing, Webhook } from '../hooks.js';
 import { messageOf } from '../input-error.js';
 import { withOrigin } from '../links.js';
 import type { Twin } from '../pipeline/pipeline.js';
-import type { Parcel } from '../session.js';
+import type { Session } from '../session.js';
 import type { RowChange } from '../store/store.js';
 import type { WorldState } from './state.js';
 
 const TIMEOUT_MS = 10_000;
+/** In place of a status, for a webhook that the connector no longer wants to send. */
+const UNWANTED = -1;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-/** Sends a world's webhooks one at a time, in the order in which they were committed. */
+/** Sends a world's webhooks one at a time, in the order in which they were committed unless a fault changes that. */
 export class Courier {
   private round: Promise<void> | undefined;
   private abort: AbortController | undefined;
+  private readonly detours: Detours;
 
   constructor(
     private readonly world: WorldState,
     private readonly twins: ReadonlyMap<string, Twin>,
     private readonly allowedHosts: readonly string[],
-  ) {}
+  ) {
+    this.detours = new Detours(world, () => void this.send());
+  }
+
+  /** When, by the world's clock, the next late webhook is due. */
+  get nextDue(): number {
+    return this.detours.nextDue;
+  }
+
+  /** As `send`, and also sends the webhooks that wait in vain for a later one to overtake them. */
+  async flush(): Promise<void> {
+    do await this.send();
+    while (this.detours.stopWaiting());
+  }
 
   /** Resolves when the outbox is empty. It never rejects: a failure goes to the journal. */
   send(): Promise<void> {
-    if (!this.round && this.world.outbox.length > 0) this.round = this.drain();
+    if (!this.round && this.detours.hasWork) this.round = this.drain();
     return this.round ?? Promise.resolve();
   }
 
   /** Drops what is waiting, and breaks off what is on its way. */
   abandon(): void {
     this.world.outbox = [];
+    this.detours.clear();
     this.abort?.abort();
   }
 
   private async drain(): Promise<void> {
     // The answer that caused a webhook leaves first.
     await new Promise(setImmediate);
-    for (let parcel = this.world.outbox.shift(); parcel; parcel = this.world.outbox.shift()) await this.deliver(parcel);
+    for (let trip = this.detours.next(); trip; trip = this.detours.next()) await this.deliver(trip);
     this.round = undefined;
   }
 
-  private async deliver({ service, tenant, payload }: Parcel): Promise<void> {
+  private async deliver({ parcel, fault, again }: Trip): Promise<void> {
+    const { service, tenant, payload } = parcel;
     const { world } = this;
     const { webhooks } = service.connector;
     const session = world.session(service).as(tenant);
@@ -48,15 +67,17 @@ export class Courier {
     const { signal } = this.abort;
 
     let webhook: Webhook | undefined;
-    let status = 0;
-    try {
-      webhook = webhooks?.prepare(session, payload as never);
-      if (!webhook) return;
-      status = await this.post(webhook, this.twins.get(service.name)?.origin ?? '', signal);
-    } catch (error) {
-      session.note(`The webhook was not delivered: ${reasonOf(error)}`);
-    }
-    if (signal.aborted) return;
+    const attempt = async (sender: Session): Promise<number> => {
+      try {
+        webhook ??= webhooks?.prepare(sender, payload as never);
+        return webhook ? await this.post(webhook, this.twins.get(service.name)?.origin ?? '', signal) : UNWANTED;
+      } catch (error) {
+        sender.note(`The webhook was not delivered: ${reasonOf(error)}`);
+        return 0;
+      }
+    };
+    const status = await attempt(session);
+    if (status === UNWANTED || signal.aborted) return;
 
     let changes: RowChange[] = [];
     try {
@@ -67,7 +88,14 @@ export class Courier {
     }
     // A URL's user name and query may hold a credential.
     const path = webhook?.url.replace(/\/\/[^/]*@/, '//').replace(/[?#].*/s, '') ?? '';
-    world.record(session, changes, { kind: 'webhook', method: 'POST', path, body: payload, status });
+    const entry = { kind: 'webhook', method: 'POST', path, body: payload } as const;
+    world.record(session, changes, { ...entry, status, ...(fault && { fault }) });
+    if (!again || !webhook) return;
+
+    // The vendor does not know of the copy, so the connector neither counts nor retries it.
+    const copier = world.session(service).as(tenant);
+    const copied = await attempt(copier);
+    if (!signal.aborted) world.record(copier, [], { ...entry, status: copied, fault: again });
   }
 
   private async post(webhook: Webhook, origin: string, signal: AbortSignal): Promise<number> {

@@ -1,14 +1,14 @@
 import { tableName } from '../behaviour/rows.js';
-import type { Api, Draft, Handler, UntypedApi } from '../connector.js';
+import type { Handler } from '../connector.js';
 import type { Definition } from '../definition.js';
 import type { Fault, FaultSettings } from '../faults/fault.js';
-import { type LocateFault, readFaults } from '../faults/read.js';
+import { readFaults } from '../faults/read.js';
 import { Schedule } from '../faults/schedule.js';
 import type { WireRequest, WireResponse } from '../http/message.js';
 import { createEndpoint, type Endpoint } from '../http/server.js';
 import { InputError } from '../input-error.js';
 import { outsideRuns } from '../intercept/context.js';
-import { type HostPattern, hostPattern, readHosts } from '../intercept/hosts.js';
+import { hostPattern, readHosts } from '../intercept/hosts.js';
 import { Network, type RefusedHost, type Site } from '../intercept/network.js';
 import { deepFreeze, own } from '../json.js';
 import { serve, type Twin } from '../pipeline/pipeline.js';
@@ -16,80 +16,26 @@ import type { Locate } from '../seed/entries.js';
 import { seedWorld } from '../seed/seed.js';
 import { suggest } from '../suggest.js';
 import { type Time, timeAfter, toSeconds } from '../time.js';
-import { type Change, changesOf } from './changes.js';
+import { changesOf } from './changes.js';
 import { Courier } from './courier.js';
 import type { JournalEntry } from './journal.js';
 import { checkedSeed, WorldState } from './state.js';
 import { fireNextTimer } from './timers.js';
+import type {
+  Apis,
+  ChangeIn,
+  Clock,
+  EnvironmentOptions,
+  FaultOptions,
+  RunOptions,
+  SeedData,
+  Seeded,
+  State,
+  Untyped,
+  WorldSetup,
+} from './types.js';
 
-/** The types of a world's services, by name. */
-export type Apis = Record<string, Api>;
-export type Untyped = Record<string, UntypedApi>;
-type RecordsOf<M extends Apis, S extends keyof M> = M[S]['records'];
-
-/** Every record, by service and resource, oldest first. */
-export type State<M extends Apis> = { [S in keyof M]: { [R in keyof RecordsOf<M, S>]: RecordsOf<M, S>[R][] } };
-
-/** Records to start with: by name, the parameters that make each, or in a list, as the vendor returns them. */
-export type SeedData<M extends Apis> = {
-  [S in keyof M]?: {
-    [R in keyof RecordsOf<M, S>]?:
-      | readonly (Draft<RecordsOf<M, S>[R]> & { _parents?: Record<string, string | number> })[]
-      | Readonly<Record<string, Readonly<Record<string, unknown>>>>;
-  };
-};
-
-/** The stored records, in the shape of the data that they came from. */
-export type Seeded<M extends Apis, Data> = {
-  [S in keyof Data & keyof M]: {
-    [R in keyof Data[S] & keyof RecordsOf<M, S>]: Data[S][R] extends readonly unknown[]
-      ? RecordsOf<M, S>[R][]
-      : Record<keyof Data[S][R], RecordsOf<M, S>[R]>;
-  };
-};
-
-export type ChangeIn<M extends Apis> = {
-  [S in keyof M & string]: {
-    [R in keyof RecordsOf<M, S> & string]: Change<S, R, RecordsOf<M, S>[R]>;
-  }[keyof RecordsOf<M, S> & string];
-}[keyof M & string];
-
-export interface Clock {
-  now(): Date;
-  /** Moves time forward by a duration such as "30d" or "1mo", or by seconds, running timers and webhooks in order. */
-  advance(duration: string | number): Promise<Date>;
-}
-
-/** What a world is made from, besides its state. */
-export interface WorldSetup {
-  readonly name: string;
-  readonly twins: readonly Omit<Twin, 'origin'>[];
-  /** Where each service was loaded from, so that a saved world can find it again. */
-  readonly sources: Readonly<Record<string, string>>;
-  /** The first twin's port, with the others after it. 0 picks free ports, and false opens none. */
-  readonly port: number | false;
-  readonly webhookHosts: readonly string[];
-  /** Host names for the twins besides their vendors' own, by service. */
-  readonly hosts: Readonly<Record<string, readonly string[]>>;
-  readonly allow: readonly HostPattern[];
-}
-
-export interface RunOptions {
-  /** Hosts that this run may reach, besides those that the world allows. */
-  allow?: readonly string[];
-}
-
-export interface EnvironmentOptions {
-  /** Also sends the child's calls to vendors' real hosts to the twins, through a proxy on loopback. */
-  proxy?: boolean;
-}
-
-export interface FaultOptions {
-  /** Decides which calls meet a fault that has a `rate`. Default: the world's seed. */
-  seed?: number;
-  /** Says where a path inside the list stands, for the message about a mistake. */
-  locate?: LocateFault;
-}
+export type * from './types.js';
 
 /** The class of a world. The harness has one that also observes and asserts. */
 export type WorldKind<W> = new (setup: WorldSetup, shared: WorldState) => W;
@@ -166,9 +112,9 @@ export class World<M extends Apis = Untyped> {
     },
   };
 
-  /** Resolves when every webhook that is on its way has been answered or has failed. */
+  /** Resolves when every webhook that is on its way has been answered or has failed. A late one waits for the clock. */
   settled(): Promise<void> {
-    return outsideRuns(() => this.courier.send());
+    return outsideRuns(() => this.courier.flush());
   }
 
   /**
@@ -325,7 +271,7 @@ export class World<M extends Apis = Untyped> {
   private serve(twin: Twin, request: WireRequest): WireResponse {
     const response = serve(this.shared, twin, request);
     while (fireNextTimer(this.shared, this.shared.store.counters.now));
-    if (this.shared.outbox.length > 0) void this.settled();
+    if (this.shared.outbox.length > 0) void outsideRuns(() => this.courier.send());
     this.shared.afterRequest?.();
     return response;
   }
@@ -337,10 +283,12 @@ export class World<M extends Apis = Untyped> {
     await this.settled();
     // A reset while a webhook is awaited replaces the store, and ends the advance.
     while (shared.store === store) {
-      const fired = fireNextTimer(shared, until);
-      if (!fired) break;
-      if (fired.failure) throw fired.failure;
-      if (shared.outbox.length > 0) await this.settled();
+      const { nextDue } = this.courier;
+      const fired = fireNextTimer(shared, Math.min(until, nextDue));
+      if (fired?.failure) throw fired.failure;
+      if (!fired && nextDue > until) break;
+      if (!fired) store.counters.now = Math.max(store.counters.now, nextDue);
+      if (!fired || shared.outbox.length > 0) await this.settled();
     }
     store.counters.now = until;
     return this.clock.now();

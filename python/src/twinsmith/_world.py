@@ -27,13 +27,14 @@ def mockworld(
     seed: int | None = None,
     now: Time | None = None,
     data: Mapping[str, Any] | Path | None = None,
+    faults: Sequence[Mapping[str, Any]] | Path | None = None,
     allow: Sequence[str] = (),
     webhook_hosts: Sequence[str] = (),
 ) -> World:
     """Starts a server with a twin of each service. Use the world in a `with` block, or close it.
 
-    `data` holds the records to start with, or is the path of a YAML or JSON file of them. `allow` lists the hosts
-    besides the twins that a run may reach, such as the agent's model provider.
+    `data` holds the records to start with, or is the path of a YAML or JSON file of them, and `faults` likewise.
+    `allow` lists the hosts besides the twins that a run may reach, such as the agent's model provider.
     """
     __tracebackhide__ = True
     for option, value in {"services": services, "allow": allow, "webhook_hosts": webhook_hosts}.items():
@@ -44,6 +45,7 @@ def mockworld(
         "seed": seed,
         "now": as_time(now) if isinstance(now, date) else now,
         "data": None if data is None or isinstance(data, Mapping) else os.fspath(data),
+        "faults": os.fspath(faults) if isinstance(faults, str | os.PathLike) else None,
     }
     server = Server(
         [
@@ -57,6 +59,8 @@ def mockworld(
         world = World(name, server, server.call("GET", "/worlds/default"), allow)
         if isinstance(data, Mapping):
             world.seed(data)
+        if faults is not None and not isinstance(faults, str | os.PathLike):
+            world.faults(faults)
     except BaseException:
         server.stop()
         raise
@@ -139,6 +143,13 @@ class World:
     def seed(self, data: Mapping[str, Any]) -> Json:
         """Adds records to the starting state, all or none, and returns them."""
         return dict(self._call("POST", "/seed", dict(data)))
+
+    def faults(self, faults: Sequence[Mapping[str, Any]] | None = None, *, seed: int | None = None) -> Json:
+        """Replaces what goes wrong on purpose; `[]` clears it. Returns the faults in force, and their seed."""
+        __tracebackhide__ = True
+        if faults is None:
+            return dict(self._call("GET", "/faults"))
+        return dict(self._call("PUT", "/faults", {"faults": faults, "seed": seed}))
 
     def reset(self, *, now: Time | None = None) -> None:
         """Returns to the records, ids and time that the world started with."""
