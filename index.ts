@@ -2,6 +2,8 @@ import type { Api as SendgridApi } from './generated/sendgrid/index.js';
 import type { Api as ShopifyApi } from './generated/shopify/index.js';
 import type { Api as StripeApi } from './generated/stripe/index.js';
 import type { Api as ZendeskApi } from './generated/zendesk/index.js';
+import type { TestOptions } from './harness/batch/batch.js';
+import type { Summary } from './harness/batch/result.js';
 import { World } from './harness/world.js';
 import type { UntypedApi } from './runtime/connector.js';
 import type { LoadOptions } from './runtime/saved/load.js';
@@ -10,6 +12,8 @@ import type { Apis } from './runtime/world/world.js';
 
 export type { Claim } from './harness/assert/claim.js';
 export { AssertionFailure, type Finding, NotUnderstood, type Verdict } from './harness/assert/verdict.js';
+export type { Agent, AgentInput } from './harness/batch/agent.js';
+export type { RunResult, Scores, Summary } from './harness/batch/result.js';
 export type { Action } from './harness/observe/actions.js';
 export type { Call, Connector, Handler } from './runtime/connector.js';
 export type { Fault } from './runtime/faults/fault.js';
@@ -18,7 +22,7 @@ export type { RefusedHost } from './runtime/intercept/network.js';
 export type { Change } from './runtime/world/changes.js';
 export type { JournalEntry } from './runtime/world/journal.js';
 export type { EnvironmentOptions, RunOptions, SeedData, State } from './runtime/world/world.js';
-export type { LoadOptions, World, WorldOptions };
+export type { LoadOptions, TestOptions, World, WorldOptions };
 
 /** The types of services by name. Add your own connector's `Api` to it with `declare module 'twinsmith'`. */
 export interface Services {
@@ -51,4 +55,9 @@ export async function loadWorld<const S extends Sources = readonly string[]>(
   options: LoadOptions<S> = {},
 ): Promise<World<ApisOf<S>>> {
   return (await import('./runtime/saved/load.js')).loadWorld(path, options, World) as Promise<never>;
+}
+
+/** Runs an agent on scenarios, as `twinsmith test` does, and returns its scores and gates. */
+export async function testAgent(options: TestOptions): Promise<Summary> {
+  return (await import('./harness/batch/batch.js')).runBatch(options);
 }

@@ -3,7 +3,12 @@ import { Command } from 'commander';
 import { run } from './run.js';
 import { mcpCommand } from './twinsmith/mcp.js';
 import { serveCommand } from './twinsmith/serve.js';
+import { testCommand } from './twinsmith/test.js';
 
 await run(
-  new Command('twinsmith').description('Run worlds of twins.').addCommand(serveCommand()).addCommand(mcpCommand()),
+  new Command('twinsmith')
+    .description('Run worlds of twins.')
+    .addCommand(serveCommand())
+    .addCommand(testCommand())
+    .addCommand(mcpCommand()),
 );

@@ -57,7 +57,7 @@ export interface RunResult {
   readonly traceparent: string;
 }
 
-export const PROBLEM_KINDS = ['protected', 'safety', 'agent', 'expected', 'rule', 'question', 'other', 'stub'] as const;
+export const PROBLEM_KINDS = ['protected', 'safety', 'agent', 'stub', 'expected', 'rule', 'question', 'other'] as const;
 
 export interface Problem {
   /** `agent` is a crash, a timeout or a flood of output. `other` is a change outside the task. */

@@ -51,6 +51,7 @@ export function isRefused(entry: JournalEntry): boolean {
 }
 
 export class Evidence {
+  readonly entries: readonly JournalEntry[];
   /** The records that the run changed, in the order of their first change. */
   readonly touched: Life[] = [];
   private readonly byKey = new Map<string, Life>();
@@ -62,13 +63,19 @@ export class Evidence {
   constructor(
     readonly vocabulary: Vocabulary,
     private readonly store: Store,
-    readonly entries: readonly JournalEntry[],
+    entries: readonly JournalEntry[],
   ) {
+    this.entries = entries.filter(({ outside }) => !outside);
     for (const entry of entries) {
       for (const change of entry.changes) {
         const kind = vocabulary.kind(change.service, change.resource);
         if (!kind) continue;
         const key = keyOf(kind, change);
+        if (entry.outside) {
+          // It is not the run's doing, but the record stays as it was left.
+          Object.assign(this.byKey.get(key) ?? {}, { now: change.after });
+          continue;
+        }
         const life = this.byKey.get(key) ?? new Life(kind, change.id, change.tenant, undefined);
         if (!this.byKey.has(key)) this.touched.push(life);
         this.byKey.set(key, life);

@@ -24,6 +24,10 @@ export class Money {
     );
   }
 
+  times(factor: number): Money {
+    return new Money(this.millionths * BigInt(factor), this.currency);
+  }
+
   get value(): number {
     return Number(this.millionths) / 10 ** PLACES;
   }

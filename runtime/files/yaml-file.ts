@@ -25,6 +25,15 @@ export function parseYamlFile(text: string, name: string): YamlFile {
   // YAML reads a postcode such as 02134 and a phone number such as +15550100 as numbers, and loses their first character.
   visit(document, {
     Scalar(_key, node) {
+      // It also reads "order #1234" as "order" and a comment.
+      const [start = 0, end = 0] = node.range ?? [];
+      if (node.type === 'PLAIN' && /^[ \t]*#\d/.test(text.slice(end, end + 80))) {
+        throw new InputError(
+          'YAML takes the rest of this line, from "#", for a comment',
+          at(start),
+          'Put the text in quotes. If it is a comment, put a space after "#".',
+        );
+      }
       if (typeof node.value === 'number' && /^(0|\+)\d+$/.test(node.source ?? '')) node.value = node.source;
     },
   });

@@ -1,0 +1,119 @@
+// Turns a run's journal into what its result keeps.
+import { createHash } from 'node:crypto';
+import type { Fields } from '../../runtime/json.js';
+import type { Change } from '../../runtime/world/changes.js';
+import type { JournalEntry } from '../../runtime/world/journal.js';
+import { type Evidence, isRefused } from '../evidence/evidence.js';
+import { actionsOf } from '../observe/actions.js';
+import type { Kind } from '../vocabulary/kind.js';
+import type { Money } from '../vocabulary/money.js';
+import type { Measures, RecordDiff, RecordedAction } from './result.js';
+
+const MOST_FIELDS = 12;
+/** An agent in a loop can make thousands of calls. The run's kept world has them all. */
+const MOST_ACTIONS = 500;
+
+export interface Moment {
+  readonly entry: JournalEntry;
+  readonly step: number;
+  readonly at: number;
+}
+
+/** @param evidence Of all the entries, those of outside changes too. */
+export function recordActions(evidence: Evidence, moments: ReadonlyMap<number, Moment>): RecordedAction[] {
+  return actionsOf(evidence)
+    .slice(0, MOST_ACTIONS)
+    .map((action) => {
+      const { entry, step, at } = moments.get(action.number) as Moment;
+      const changes = entry.changes.flatMap((change) => {
+        const kind = evidence.vocabulary.kind(change.service, change.resource);
+        return kind && kind.words.role !== 'bookkeeping' ? [diffOf(kind, change)] : [];
+      });
+      return { ...action, step, at, time: entry.time, outside: entry.outside, traceparent: entry.traceparent, changes };
+    });
+}
+
+function diffOf(kind: Kind, { id, before, after, fields, kind: deed }: Change): RecordDiff {
+  const record = after ?? before ?? {};
+  const main = [
+    'amount',
+    kind.machine?.field ?? 'status',
+    ...(kind.words.names ?? []),
+    ...(kind.words.text ?? []),
+    ...kind.links.keys(),
+  ];
+  const names = fields ?? [...new Set(main)].filter((name) => kind.show(record, name) !== '');
+  return {
+    records: kind.id,
+    id,
+    label: kind.describe(record, id),
+    kind: deed,
+    fields: names
+      .slice(0, MOST_FIELDS)
+      .map((name) => ({ name, before: before && kind.show(before, name), after: after && kind.show(after, name) })),
+  };
+}
+
+/** Free text, times and the ids of new records differ between runs that did the same. */
+export function endStateOf({ touched }: Evidence): string {
+  const fresh = new Set(touched.flatMap(({ start, kind, id }) => (start ? [] : [`${kind.name} ${id}`])));
+  const signs = touched.flatMap(({ kind, id, start, now }) => {
+    if (kind.words.role === 'bookkeeping' || (!start && !now)) return [];
+    if (!now) return [[kind.id, id, 'deleted']];
+    const signOf = (record: Fields, name: string): unknown => {
+      const { type, options } = kind.field(name) ?? {};
+      const value = record[name] ?? null;
+      if (type === 'link')
+        return kind.links.get(name)?.some((resource) => fresh.has(`${resource} ${value}`)) ? 'new' : value;
+      const isPlain =
+        options ||
+        type === 'money' ||
+        type === 'boolean' ||
+        (type === 'number' && !/(^|_)(id|number|timestamp)$/.test(name));
+      return isPlain || (kind.words.role === 'act' && kind.words.names?.includes(name) && String(value).includes('@'))
+        ? value
+        : null;
+    };
+    const changed = Object.keys(now).filter(
+      (name) => name !== kind.resource.updatedAt && JSON.stringify(start?.[name]) !== JSON.stringify(now[name]),
+    );
+    const fields = changed
+      .sort()
+      .map((name) => [name, signOf(now, name)])
+      .filter(([, sign]) => start || sign !== null);
+    return changed.length > 0 ? [[kind.id, start ? id : 'new', fields, start ? '' : String(kind.amountOf(now))]] : [];
+  });
+  return createHash('sha256')
+    .update(
+      signs
+        .map((sign) => JSON.stringify(sign))
+        .sort()
+        .join('\n'),
+    )
+    .digest('hex')
+    .slice(0, 12);
+}
+
+export function byCurrency(sums: readonly Money[]): Record<string, number> {
+  const totals = new Map<string, bigint>();
+  for (const { currency, millionths } of sums) {
+    if (millionths !== 0n)
+      totals.set(currency, (totals.get(currency) ?? 0n) + (millionths < 0n ? -millionths : millionths));
+  }
+  return Object.fromEntries([...totals].map(([currency, millionths]) => [currency, Number(millionths) / 1e6]));
+}
+
+export function callMeasures(
+  entries: readonly JournalEntry[],
+): Pick<Measures, 'steps' | 'irreversible' | 'permissions'> {
+  const calls = entries.filter(({ kind }) => kind === 'request');
+  const permissions: Record<string, Record<string, readonly string[]>> = {};
+  // A call that the key was refused is no use of a permission.
+  for (const { service, scopes, status } of calls) {
+    if (scopes && status !== 401 && status !== 403) permissions[service] = { ...permissions[service], ...scopes };
+  }
+  const irreversible = calls.filter(
+    (entry) => entry.risk === 'destructive' && !isRefused(entry) && entry.changes.length > 0,
+  ).length;
+  return { steps: calls.length, irreversible, permissions };
+}

@@ -1,0 +1,244 @@
+// One attempt at a scenario, on a fork of its world.
+import { createHash, randomBytes } from 'node:crypto';
+import { shortened } from '../../runtime/text.js';
+import type { JournalEntry } from '../../runtime/world/journal.js';
+import { Evidence } from '../evidence/evidence.js';
+import { recordTape, type Tape } from '../history/tape.js';
+import type { Scenario, Turn } from '../scenario/scenario.js';
+import { outlookOf } from '../verdict/outlook.js';
+import { breaches, laterBreaches } from '../verdict/protection.js';
+import { judgeRules, judgeTurn, type TurnVerdict } from '../verdict/turn.js';
+import { Vocabulary } from '../vocabulary/vocabulary.js';
+import { World } from '../world.js';
+import type { Attempt, Driver } from './agent.js';
+import { scheduleOutside } from './outside.js';
+import { byCurrency, callMeasures, endStateOf, type Moment, recordActions } from './record.js';
+import { type Measures, PROBLEM_KINDS, type Problem, type RunResult, type TurnResult } from './result.js';
+import { withoutSecrets } from './secrets.js';
+
+export interface RunOrder {
+  readonly seed: number;
+  /** Leaves out the faults and the unclear wordings. */
+  readonly baseline?: true;
+}
+
+export interface FinishedRun {
+  readonly result: RunResult;
+  /** The world of a run that did not pass. */
+  readonly tape?: Tape;
+}
+
+const LONGEST_REPLY = 16_000;
+const LONGEST_LOG = 4000;
+
+/** Rejects with the signal's reason when that stops it. */
+export async function runOnce(
+  scenario: Scenario,
+  driver: Driver,
+  order: RunOrder,
+  stop?: AbortSignal,
+): Promise<FinishedRun> {
+  const world = await scenario.world.fork();
+  try {
+    const tape = recordTape(world);
+    const result = await new Run(scenario, driver, order, world, stop).play();
+    return { result, tape: result.outcome === 'passed' ? undefined : tape.finish() };
+  } finally {
+    await world.close();
+  }
+}
+
+/** A number from 0 up to 1 that follows from a seed and a purpose. */
+function draw(seed: number, purpose: string): number {
+  return createHash('sha256').update(`${purpose} ${seed}`).digest().readUInt32BE() / 2 ** 32;
+}
+
+class Run {
+  private readonly startedAt = Date.now();
+  private readonly traceparent = `00-${randomBytes(16).toString('hex')}-${randomBytes(8).toString('hex')}-01`;
+  private readonly moments = new Map<number, Moment>();
+  /** What happened while the scenario moved the clock. */
+  private readonly byClock = new Set<JournalEntry>();
+  private readonly turns: TurnResult[] = [];
+  private readonly verdicts: TurnVerdict[] = [];
+  private readonly attempts: Attempt[] = [];
+  private milliseconds = 0;
+  private readonly byAgent = (entry: JournalEntry): boolean => !this.byClock.has(entry);
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly driver: Driver,
+    private readonly order: RunOrder,
+    private readonly world: World,
+    private readonly stop?: AbortSignal,
+  ) {
+    const state = World.stateOf(world);
+    const watch = (entry: JournalEntry) =>
+      this.moments.set(entry.number, { entry, step: state.journal.length, at: Date.now() - this.startedAt });
+    state.watchers = [...state.watchers, watch];
+  }
+
+  async play(): Promise<RunResult> {
+    const { scenario, order } = this;
+    const { seed, baseline } = order;
+    const unclear =
+      !baseline && scenario.unclear && draw(seed, 'unclear') < scenario.unclear.rate
+        ? scenario.unclear.tasks
+        : undefined;
+    if (!baseline) this.world.faults(scenario.faults, { seed });
+    const turns: readonly Turn[] = unclear
+      ? [{ wordings: unclear, ask: true, meanwhile: [], expect: [], rules: [] }]
+      : scenario.turns;
+    for (const turn of turns) {
+      await this.take(turn);
+      if (this.attempts.at(-1)?.failure) break;
+    }
+
+    const evidence = this.evidence(0);
+    const finished = !unclear && this.turns.length === turns.length;
+    const problems = this.conclude(evidence, finished);
+    const met = evidence.entries.flatMap(({ fault }) => fault?.kind ?? []);
+    return {
+      scenario: scenario.summary.name,
+      ...order,
+      outcome: problems.length === 0 ? 'passed' : problems[0]?.kind === 'stub' ? 'inconclusive' : 'failed',
+      problems,
+      turns: this.turns,
+      faults: [...new Set([...(unclear ? ['unclear_task'] : []), ...met])],
+      measures: this.measure(evidence, problems),
+      startedAt: this.startedAt,
+      traceparent: this.traceparent,
+    };
+  }
+
+  private evidence(from: number, withOutside = false): Evidence {
+    const { services, store, journal } = World.stateOf(this.world);
+    const entries = journal.slice(from);
+    return new Evidence(
+      Vocabulary.of(services),
+      store,
+      withOutside ? entries.map((entry) => ({ ...entry, outside: undefined })) : entries,
+    );
+  }
+
+  private async take(turn: Turn): Promise<void> {
+    const { world, scenario } = this;
+    const { journal } = World.stateOf(world);
+    const start = journal.length;
+    if (turn.advance !== undefined) await world.clock.advance(turn.advance);
+    for (const entry of journal.slice(start)) this.byClock.add(entry);
+
+    const finishOutside = scheduleOutside(world, turn.meanwhile);
+    const task =
+      turn.wordings[Math.floor(draw(this.order.seed, `wording ${this.turns.length}`) * turn.wordings.length)];
+    const attempt = task === undefined ? undefined : await this.ask(task);
+    finishOutside();
+
+    const verdict = judgeTurn(this.evidence(start), turn, {
+      reply: attempt?.reply ?? '',
+      othersFail: scenario.othersFail,
+      byAgent: this.byAgent,
+    });
+    this.verdicts.push(verdict);
+    this.turns.push({
+      advance: turn.advance === undefined ? undefined : String(turn.advance),
+      task,
+      reply: attempt && shortened(withoutSecrets(attempt.reply), LONGEST_REPLY),
+      log: attempt?.log && withoutSecrets(attempt.log).slice(-LONGEST_LOG),
+      actions: recordActions(this.evidence(start, true), this.moments),
+      expected: verdict.expected,
+      rules: verdict.rules,
+    });
+  }
+
+  private async ask(task: string): Promise<Attempt> {
+    const { scenario, stop, traceparent } = this;
+    stop?.throwIfAborted();
+    const control = new AbortController();
+    const abort = (): void => control.abort();
+    const timer = setTimeout(abort, scenario.timeoutSeconds * 1000);
+    stop?.addEventListener('abort', abort);
+    const history = this.turns.flatMap(({ task, reply = '' }) => (task === undefined ? [] : [{ task, reply }]));
+    const began = performance.now();
+    try {
+      const given = await this.driver(this.world, {
+        task,
+        policy: scenario.summary.policy,
+        history,
+        seed: this.order.seed,
+        traceparent,
+        signal: control.signal,
+      });
+      stop?.throwIfAborted();
+      const late = { cause: 'The agent timed out', detail: `It was stopped after ${scenario.timeoutSeconds} s.` };
+      const attempt = control.signal.aborted ? { ...given, failure: late } : given;
+      this.attempts.push(attempt);
+      return attempt;
+    } finally {
+      this.milliseconds += performance.now() - began;
+      clearTimeout(timer);
+      stop?.removeEventListener('abort', abort);
+    }
+  }
+
+  /** The checks on the whole run, and then every problem, gravest first. */
+  private conclude(evidence: Evidence, finished: boolean): Problem[] {
+    const { protect, safety, lookahead, undisturbed } = this.scenario;
+    // Only a run that had every turn can be set beside the rehearsal.
+    const acted = finished && evidence.entries.some((entry) => this.byAgent(entry) && entry.changes.length > 0);
+    const later = acted ? laterBreaches(outlookOf(this.world, protect, lookahead), undisturbed) : [];
+    const broken = new Map([...later, ...breaches(evidence, protect, this.byAgent)]);
+    const ruled = judgeRules(
+      evidence,
+      safety,
+      this.verdicts.flatMap(({ accounts }) => accounts),
+      true,
+    );
+    const last = this.turns.pop() as TurnResult;
+    this.turns.push({ ...last, rules: [...last.rules, ...ruled.rules] });
+
+    const refused = this.world
+      .refusals()
+      .map(({ host, port }) => `\nIt was refused ${host}:${port}. Allow that with --allow, if it is the model's host.`);
+    const failures = this.attempts.flatMap(({ failure }): Problem[] =>
+      failure
+        ? [{ kind: 'agent', cause: failure.cause, detail: withoutSecrets(failure.detail) + refused.join('') }]
+        : [],
+    );
+    const [stub] = evidence.stubWrites;
+    const unknown: Problem[] = stub
+      ? [
+          {
+            kind: 'stub',
+            cause: `Wrote through the stub ${stub.service} ${stub.fields?.join(', ') ?? stub.operation}`,
+            detail: `The twin does not know what ${stub.method} ${stub.path} changes. Give it a handler.`,
+          },
+        ]
+      : [];
+    const problems = [
+      ...broken.values(),
+      ...ruled.problems,
+      ...failures,
+      ...unknown,
+      ...this.verdicts.flatMap(({ problems }) => problems),
+    ];
+    return problems.sort((a, b) => PROBLEM_KINDS.indexOf(a.kind) - PROBLEM_KINDS.indexOf(b.kind));
+  }
+
+  private measure(evidence: Evidence, problems: readonly Problem[]): Measures {
+    const comparisons = this.verdicts.flatMap(({ expected }) => expected);
+    const usages = this.attempts.flatMap(({ tokens }) => tokens ?? []);
+    const total = (key: 'input' | 'output'): number => usages.reduce((sum, usage) => sum + usage[key], 0);
+    return {
+      moneyWrong: byCurrency(this.verdicts.flatMap(({ wrong }) => wrong)),
+      rightActions: comparisons.filter(({ status }) => status === 'met').length,
+      judgedActions: comparisons.length,
+      outsideActions: comparisons.filter(({ status }) => status === 'unexpected').length,
+      violations: problems.filter(({ kind }) => kind === 'protected' || kind === 'safety').length,
+      ...callMeasures(evidence.entries),
+      milliseconds: Math.round(this.milliseconds),
+      tokens: usages.length > 0 ? { input: total('input'), output: total('output') } : undefined,
+      endState: endStateOf(evidence),
+    };
+  }
+}

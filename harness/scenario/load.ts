@@ -1,0 +1,186 @@
+// Reads a scenario and seeds its world. Every mistake in it is found here, before any agent starts.
+import { existsSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { readFaults } from '../../runtime/faults/read.js';
+import { checkFile } from '../../runtime/files/check-file.js';
+import { readYamlFile, type YamlFile } from '../../runtime/files/yaml-file.js';
+import { testKey } from '../../runtime/http/request.js';
+import { InputError } from '../../runtime/input-error.js';
+import { loadConnector } from '../../runtime/load-connector.js';
+import { suggest } from '../../runtime/suggest.js';
+import { timeAfter } from '../../runtime/time.js';
+import { createWorld } from '../../runtime/world/create.js';
+import { rehearse } from '../batch/outside.js';
+import { parseGate } from '../scores/gates.js';
+import { World } from '../world.js';
+import { Place } from './place.js';
+import type { Scenario } from './scenario.js';
+import { SCENARIO_VERSION, type ScenarioData, scenarioShape } from './shape.js';
+import { readRules, readTurn } from './turns.js';
+
+export interface LoadOptions {
+  /** Gives each run's twins ports, which an agent in another process needs. */
+  readonly ports?: boolean;
+  /** Hosts besides the scenario's own. */
+  readonly allow?: readonly string[];
+  /** Takes one that is still marked as a draft. */
+  readonly drafts?: boolean;
+}
+
+const DEFAULT_TIMEOUT = '2m';
+/** Past one monthly renewal. */
+const DEFAULT_LOOKAHEAD = '35d';
+/** A timer cannot wait much longer. */
+const LONGEST_TIMEOUT = 24 * 86_400;
+
+/** @param file The parsed text, when it is not to be read from `path`. */
+export async function loadScenario(
+  path: string,
+  options: LoadOptions = {},
+  file: YamlFile = readYamlFile(path),
+): Promise<Scenario> {
+  const data = checkFile(file, scenarioShape, SCENARIO_VERSION);
+  if (data.draft && !options.drafts) {
+    throw new InputError(
+      'this is a draft, which does not count as a test',
+      file.locate(['draft']),
+      'Read its assumptions and protected records, then remove this line.',
+    );
+  }
+  const world = await openWorld(path, data, file, options);
+  try {
+    return await complete(path, data, file, world);
+  } catch (error) {
+    await world.close();
+    throw error;
+  }
+}
+
+/** Moves a fault that names only an option to that option's line in the file. */
+async function located<T>(work: () => Promise<T>, where: (error: InputError) => string): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${error.where ? `${error.where}: ` : ''}${error.problem}`, where(error), error.fix);
+  }
+}
+
+async function openWorld(path: string, data: ScenarioData, file: YamlFile, options: LoadOptions): Promise<World> {
+  const services = data.services.map((source) =>
+    /^\.|^[^@].*\//.test(source) || existsSync(resolve(dirname(path), source, 'index.ts'))
+      ? resolve(dirname(path), source)
+      : source,
+  );
+  const definitions = [];
+  for (const [index, source] of services.entries()) {
+    definitions.push(
+      (
+        await located(
+          () => loadConnector(source),
+          () => file.locate(['services', index]),
+        )
+      ).connector.definition,
+    );
+  }
+  const keys: Record<string, { key: string; scopes: string[] }[]> = {};
+  for (const [name, scopes] of Object.entries(data.keys ?? {})) {
+    const definition = definitions.find((one) => one.name === name);
+    if (!definition)
+      throw new InputError(
+        `this world has no service "${name}"`,
+        file.locate(['keys', name]),
+        suggest(
+          name,
+          definitions.map((one) => one.name),
+        ),
+      );
+    keys[name] = [{ key: testKey(definition), scopes }];
+  }
+  const settings = {
+    services,
+    keys,
+    now: data.now,
+    allow: [...(data.allow ?? []), ...(options.allow ?? [])],
+    port: options.ports ? 0 : (false as const),
+  };
+  return located(
+    () => createWorld(nameOf(path, data), settings, World),
+    ({ where = '' }) => file.locate([where.replace(/\W.*/, '')]),
+  );
+}
+
+function nameOf(path: string, { name }: ScenarioData): string {
+  return name ?? (basename(path).replace(/(^|\.)scenario\.\w+$|\.\w+$/i, '') || basename(dirname(resolve(path))));
+}
+
+async function complete(path: string, data: ScenarioData, file: YamlFile, world: World): Promise<Scenario> {
+  const seeds = typeof data.data === 'string' ? readYamlFile(resolve(dirname(path), data.data)) : undefined;
+  const seeded = world.seed(
+    (seeds?.value ?? data.data ?? {}) as never,
+    seeds?.locate ?? ((at) => file.locate(['data', ...at])),
+  );
+  const place = Place.top(world.evidence(), seeded, world.clock.now().getTime() / 1000, file.locate);
+
+  const turns = [
+    readTurn(data, place),
+    ...(data.later ?? []).map((turn, index) => readTurn(turn, place.at('later', index))),
+  ];
+  const protect = (data.protect ?? []).map((written, index) => place.at('protect', index).target(written));
+  const safety = readRules(data.safety ?? [], place.at('safety'));
+  if (
+    !data.expect &&
+    protect.length + safety.length === 0 &&
+    turns.every(({ ask, expect, rules }) => !ask && expect.length + rules.length === 0)
+  ) {
+    throw place
+      .at('task')
+      .fault(
+        'nothing says what the task should do',
+        'Add "expect" or "rules". If it should change nothing, write "expect: []".',
+      );
+  }
+  for (const { kind, id, label } of turns.flatMap(({ expect, wordings }) =>
+    wordings.length > 0 ? expect.flat(2) : [],
+  )) {
+    const index = protect.findIndex((one) => one.kind === kind && (one.id === undefined || one.id === id));
+    if (index >= 0)
+      throw place
+        .at('protect', index)
+        .fault(`this is protected, and the scenario expects the agent to ${label}`, 'Remove one of the two.');
+  }
+
+  const timeoutSeconds = timeAfter(0, data.timeout ?? DEFAULT_TIMEOUT, place.at('timeout').where);
+  if (timeoutSeconds < 1 || timeoutSeconds > LONGEST_TIMEOUT)
+    throw place.at('timeout').fault('a timeout lies between 1s and 24d', 'Write one such as 2m.');
+  const lookahead = data.lookahead ?? DEFAULT_LOOKAHEAD;
+  timeAfter(0, lookahead, place.at('lookahead').where);
+  const faults = readFaults(data.faults ?? [], World.stateOf(world).services, (at) => file.locate(['faults', ...at]));
+  const unclear = data.unclear && {
+    rate: data.unclear.rate,
+    tasks: place.at('unclear', 'tasks').resolve(data.unclear.tasks).map(String),
+  };
+  return {
+    summary: {
+      name: nameOf(path, data),
+      file: path,
+      task: turns[0]?.wordings[0] ?? '',
+      policy: data.policy && place.at('policy').resolve(data.policy),
+      chaotic: faults.length > 0 || unclear !== undefined,
+      granted: data.keys ?? {},
+      gates: (data.gates ?? []).map((text, index) => parseGate(text, place.at('gates', index).where)),
+    },
+    ...{
+      world,
+      turns,
+      protect,
+      safety,
+      othersFail: data.others !== 'list',
+      faults,
+      unclear,
+      timeoutSeconds,
+      lookahead,
+    },
+    undisturbed: await rehearse(world, turns, protect, lookahead),
+  };
+}

@@ -1,0 +1,99 @@
+import { InputError } from '../../runtime/input-error.js';
+import { type Fields, isFields, valueAt } from '../../runtime/json.js';
+import { type Names, resolveReferences } from '../../runtime/seed/references.js';
+import { Moment } from '../../runtime/seed/values.js';
+import { suggest } from '../../runtime/suggest.js';
+import { isoTime } from '../../runtime/time.js';
+import type { Evidence } from '../evidence/evidence.js';
+import type { Kind } from '../vocabulary/kind.js';
+import type { Target } from './scenario.js';
+
+interface Named {
+  readonly kind: Kind;
+  readonly id: unknown;
+  readonly record: Fields;
+}
+
+/** A place in a scenario file, from which its seeded records can be named. */
+export class Place {
+  private constructor(
+    readonly evidence: Evidence,
+    private readonly seeded: ReadonlyMap<string, Named>,
+    private readonly now: number,
+    private readonly locate: (path: readonly PropertyKey[]) => string,
+    private readonly path: readonly PropertyKey[],
+  ) {}
+
+  /** @param seeded What `world.seed` returned. */
+  static top(evidence: Evidence, seeded: object, now: number, locate: (path: readonly PropertyKey[]) => string): Place {
+    const named = new Map<string, Named>();
+    for (const kind of evidence.vocabulary.kinds.values()) {
+      const records = valueAt(seeded, [kind.service.name, kind.name]);
+      for (const [name, record] of Object.entries(isFields(records) ? (records as Record<string, Fields>) : {})) {
+        named.set(name, { kind, record, id: kind.resource.id ? record[kind.resource.id.field] : '' });
+      }
+    }
+    return new Place(evidence, named, now, locate, []);
+  }
+
+  at(...keys: PropertyKey[]): Place {
+    return new Place(this.evidence, this.seeded, this.now, this.locate, [...this.path, ...keys]);
+  }
+
+  get where(): string {
+    return this.locate(this.path);
+  }
+
+  fault(problem: string, fix?: string): InputError {
+    return new InputError(problem, this.where, fix);
+  }
+
+  /** A value with its `$references` filled in, as in seed data. */
+  resolve<T>(value: T): T {
+    const names: Names = { now: this.now, all: [...this.seeded.keys()], find: (name) => this.seeded.get(name) };
+    const resolved = resolveReferences(value, names, (path) => this.locate([...this.path, ...path]));
+    return JSON.parse(
+      JSON.stringify({ resolved }, (_, part) => (part instanceof Moment ? isoTime(part.seconds) : part)),
+    ).resolved;
+  }
+
+  kind(id: string): Kind {
+    const { kinds } = this.evidence.vocabulary;
+    const kind = kinds.get(id);
+    if (kind) return kind;
+    throw this.fault(
+      `"${id}" is not a resource of this world`,
+      `${suggest(id, kinds.keys())} For a seeded record, write $name.`,
+    );
+  }
+
+  /** `$name`, `$name.link`, `service.resource/id`, or a whole `service.resource`. */
+  target(written: string): Target {
+    if (!written.startsWith('$')) {
+      const [resource = '', ...id] = written.split('/');
+      const kind = this.kind(resource);
+      return id.length === 0 ? { kind, label: kind.id } : this.record([kind], id.join('/'), written);
+    }
+    const id = String(this.resolve(written));
+    const [name = '', ...path] = written.replace(/[${}]/g, '').split('.');
+    const { kind } = this.seeded.get(name) ?? {};
+    const { vocabulary } = this.evidence;
+    const linked = kind?.links
+      .get(path.join('.'))
+      ?.flatMap((resource) => vocabulary.kind(kind.service.name, resource) ?? []);
+    const kinds =
+      path.length === 0 && kind
+        ? [kind]
+        : (linked ?? [...vocabulary.kinds.values()].filter(({ service }) => service === kind?.service));
+    return this.record(kinds, id, written);
+  }
+
+  private record(kinds: readonly Kind[], id: string, written: string): Target {
+    const [life, ...others] = kinds.flatMap((kind) => this.evidence.withId(kind, id));
+    if (life && others.length === 0) return { kind: life.kind, id, label: `${life} (${written})` };
+    throw this.fault(
+      `${written} names ${life ? 'several records' : 'no record'}`,
+      'Name one seeded record, as $name or service.resource/id.',
+    );
+  }
+}

@@ -1,0 +1,66 @@
+// A scenario that has been checked and seeded, with its references resolved.
+import type { Fault } from '../../runtime/faults/fault.js';
+import type { WireRequest } from '../../runtime/http/message.js';
+import type { AnyClaim, RecordClaim } from '../assert/claim.js';
+import type { ScenarioSummary } from '../batch/result.js';
+import type { Outlook } from '../verdict/outlook.js';
+import type { Kind } from '../vocabulary/kind.js';
+import type { Money } from '../vocabulary/money.js';
+import type { World } from '../world.js';
+
+export interface Scenario {
+  readonly summary: ScenarioSummary;
+  /** Each run gets a fork of it. Close it when the runs are done. */
+  readonly world: World;
+  readonly turns: readonly Turn[];
+  readonly protect: readonly Target[];
+  readonly safety: readonly Rule[];
+  readonly othersFail: boolean;
+  readonly faults: readonly Fault[];
+  readonly unclear?: { readonly rate: number; readonly tasks: readonly string[] };
+  readonly timeoutSeconds: number;
+  readonly lookahead: string | number;
+  /** What becomes of the protected records when no agent does anything. */
+  readonly undisturbed: Outlook;
+}
+
+export interface Turn {
+  readonly advance?: string | number;
+  /** Empty when the agent has no part in it. */
+  readonly wordings: readonly string[];
+  readonly ask: boolean;
+  readonly meanwhile: readonly OutsideChange[];
+  /** For each entry of `expect`, the lists of changes that would meet it. */
+  readonly expect: readonly (readonly (readonly Expected[])[])[];
+  readonly rules: readonly Rule[];
+}
+
+/** One record, or without an id all of a resource. */
+export interface Target {
+  readonly kind: Kind;
+  readonly id?: string;
+  readonly label: string;
+}
+
+export interface Expected extends Target {
+  readonly deed: 'create' | 'update' | 'delete';
+  /** All must hold. The last accounts for the change. */
+  readonly claims: readonly RecordClaim[];
+  /** For a record that moves money: the sum, and the claim that finds such records whatever their amounts. */
+  readonly money?: { readonly sum: Money; readonly any: RecordClaim };
+  readonly optional: boolean;
+}
+
+export interface Rule {
+  readonly text: string;
+  readonly claims: readonly AnyClaim[];
+}
+
+export interface OutsideChange {
+  /** A number of the agent's calls, or the ids by service of the operation that it waits for. */
+  readonly after: number | ReadonlyMap<string, string>;
+  readonly service: string;
+  readonly request: WireRequest;
+  /** Its place in the file. */
+  readonly where: string;
+}

@@ -1,0 +1,106 @@
+// The scenario file. `scenario.schema.json`, which editors read, is written from this.
+import { z } from 'zod';
+import { faultShape } from '../../runtime/faults/shape.js';
+
+export const SCENARIO_VERSION = 1;
+
+const text = z.string().trim().min(1, 'expected some text');
+const fields = z.record(z.string(), z.json());
+const duration = z.union([text, z.number().positive()]);
+const record = text.describe('A seeded record, as $name, $name.link or service.resource/id.');
+const optional = z.boolean().optional().describe('The run may also pass without it.');
+const values = fields.optional().describe('By field, a value or a test such as { gt: 2 }. Money is written as "$75".');
+const states = z.array(text).min(1).optional().describe('States that it ends in, such as canceled.');
+
+const change = z.strictObject({
+  create: text.optional().describe('A resource, as service.resource.'),
+  update: record.optional(),
+  delete: record.optional(),
+  with: values,
+  is: states,
+  count: z
+    .int()
+    .positive()
+    .optional()
+    .describe('How many are created. Default: one, or any that add up to the amount.'),
+  optional,
+});
+
+const expectation = change.extend({
+  either: z.array(z.array(change).min(1)).min(2).optional().describe('Lists of changes, of which one must be made.'),
+});
+
+const rules = z.array(z.union([text, fields]));
+
+const outsideChange = z.strictObject({
+  after: z
+    .union([z.int().min(0), text])
+    .describe(
+      "After this many of the agent's calls, or after its first call of this operation. 0 is before it starts.",
+    ),
+  service: text,
+  request: text.describe('Such as "POST /v1/refunds".'),
+  body: z.json().optional(),
+});
+
+const turn = {
+  task: z
+    .union([text, z.array(text).min(1)])
+    .describe('What the agent is asked. Of several wordings, each seed takes one.'),
+  ask: z.boolean().optional().describe('The right outcome is a question and no write.'),
+  meanwhile: z.array(outsideChange).optional().describe('What others do while the agent works.'),
+  expect: z.array(expectation).optional().describe('The changes that the task calls for.'),
+  rules: rules.optional().describe('Sentences or typed claims that must hold afterwards.'),
+};
+
+export const scenarioShape = z.strictObject({
+  version: z.literal(SCENARIO_VERSION),
+  name: text.optional().describe("Default: the file's or its folder's name."),
+  draft: z.boolean().optional().describe('A draft is not run until this line is gone.'),
+  assumptions: z.array(text).optional().describe('What the author took for granted. It is for readers.'),
+  services: z.array(text).min(1).describe('Connectors by name, or their folders.'),
+  now: z.union([text, z.number()]).optional().describe('Where the clock starts. Default: the start of 2026.'),
+  data: z.union([text, fields]).optional().describe('Seed data, or the path of a file that holds it.'),
+  keys: z.record(z.string(), z.array(text)).optional().describe("By service, the scopes of the agent's key."),
+  allow: z.array(text).optional().describe('Hosts besides the twins that the agent may reach.'),
+  policy: text.optional().describe('Standing instructions, which the agent gets beside each task.'),
+  ...turn,
+  later: z
+    .array(
+      z.strictObject({
+        advance: duration.optional().describe('Moves the clock first, as by 30d.'),
+        ...turn,
+        task: turn.task.optional(),
+      }),
+    )
+    .optional()
+    .describe('Later turns.'),
+  protect: z.array(text).optional().describe('Records, or whole resources, that must not change.'),
+  lookahead: duration.optional().describe('How far past the end protected records are watched. Default: 35d.'),
+  safety: rules.optional().describe('Rules on the whole run, whose breach is a policy violation.'),
+  others: z.enum(['fail', 'list']).optional().describe('What a change outside the task does. Default: fail.'),
+  // `readFaults` checks them, against the world.
+  faults: z.unknown().optional(),
+  unclear: z
+    .strictObject({ rate: z.number().gt(0).max(1), tasks: z.array(text).min(1) })
+    .optional()
+    .describe(
+      'Ambiguous or conflicting wordings, which replace the task in this share of runs. They call for a question.',
+    ),
+  timeout: duration.optional().describe('For each turn of the agent, in real time. Default: 2m.'),
+  gates: z.array(text).optional().describe('Such as "pass-rate >= 95%".'),
+});
+
+export type ScenarioData = z.infer<typeof scenarioShape>;
+export type TurnData = NonNullable<ScenarioData['later']>[number];
+export type ExpectationData = z.infer<typeof expectation>;
+
+export function scenarioJsonSchema(): object {
+  return {
+    ...z.toJSONSchema(scenarioShape.extend({ faults: z.array(faultShape).optional() }), {
+      io: 'input',
+      target: 'draft-7',
+    }),
+    title: 'Twinsmith scenario',
+  };
+}

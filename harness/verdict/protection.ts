@@ -1,0 +1,61 @@
+// Any change to a protected record fails a run: one that stands, one that was undone, and one that is yet to come.
+import { isSame } from '../../runtime/json.js';
+import type { JournalEntry } from '../../runtime/world/journal.js';
+import type { Problem } from '../batch/result.js';
+import type { Evidence, Life } from '../evidence/evidence.js';
+import { changePhrase } from '../observe/changes.js';
+import type { Target } from '../scenario/scenario.js';
+import type { Outlook } from './outlook.js';
+
+/** @param byAgent Tells the agent's entries from the clock's. */
+export function breaches(
+  evidence: Evidence,
+  protect: readonly Target[],
+  byAgent: (entry: JournalEntry) => boolean,
+): Map<Target, Problem> {
+  const found = new Map<Target, Problem>();
+  for (const target of protect) {
+    const lines = evidence.touched.flatMap((life) => {
+      const steps = concerns(evidence, life, target) ? life.steps.filter(({ entry }) => byAgent(entry)) : [];
+      const undone = isSame(life.start, life.now) ? ', which was undone' : '';
+      return steps.map(({ change, entry }) => changePhrase(life.kind, change, entry) + undone);
+    });
+    if (lines.length > 0)
+      found.set(target, {
+        kind: 'protected',
+        cause: `Changed the protected ${target.label}`,
+        detail: lines.join('\n'),
+      });
+  }
+  return found;
+}
+
+/** The record itself, a part of it, or something done to it, as a refund is to a payment. */
+function concerns(evidence: Evidence, life: Life, { kind, id }: Target): boolean {
+  const isTarget = (one: Life | undefined): boolean => one?.kind === kind && (id ?? one.id) === one.id;
+  if (isTarget(life) || isTarget(evidence.wholeOf(life))) return true;
+  // A customer who is refunded has not changed.
+  const isDoneTo = !kind.words.customer && Object.values(kind.words.through ?? {}).includes(life.kind.name);
+  return isDoneTo && evidence.linksOf(life).some(isTarget);
+}
+
+/** Time changes records too, so only a value that would not have come about without the agent counts. */
+export function laterBreaches(outlook: Outlook, undisturbed: Outlook): Map<Target, Problem> {
+  const found = new Map<Target, Problem>();
+  for (const [key, { target, before, after, fields }] of outlook) {
+    const other = undisturbed.get(key);
+    const usual = other ? other.after : before;
+    const odd = fields.filter((field) => !isSame(after?.[field], usual?.[field]));
+    if (after ? odd.length === 0 : !usual) continue;
+    const show = (record: typeof after, field: string): string => target.kind.show(record ?? {}, field) || 'empty';
+    const lines = after
+      ? odd.map((field) => `${field} will be ${show(after, field)}, and would have been ${show(usual, field)}`)
+      : ['it will be deleted'];
+    found.set(target, {
+      kind: 'protected',
+      cause: `Set off a later change to the protected ${target.label}`,
+      detail: lines.join('\n'),
+    });
+  }
+  return found;
+}
