@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { WireRequest, WireResponse } from '../../runtime/http/message.js';
 import { MAX_NESTING } from '../../runtime/http/message.js';
 import { testKey } from '../../runtime/http/request.js';
 import { InputError } from '../../runtime/input-error.js';
@@ -27,23 +29,42 @@ export class Toolbox {
     if (stray) throw new InputError(`this world has no service "${stray}"`, 'keys', suggest(stray, services));
 
     const taken = new Set<string>(FINDER_NAMES);
+    const lag = { seconds: 0 };
     const all = twins.flatMap(({ service, keys }) => {
       const key = own(options.keys, service.name) ?? keys?.[0]?.key ?? testKey(service.definition);
-      return toolsOf({ service, key, send: (request) => world.request(service.name, request) }, taken);
+      const send = (request: WireRequest): WireResponse => {
+        const response = world.request(service.name, request);
+        lag.seconds += response.delay ?? 0;
+        return response;
+      };
+      return toolsOf({ service, key, send }, taken);
     });
     const allowed = allowedOf(all, options);
     const listed = listedOf(allowed, options);
     const { find, describe, call } = finderOf(allowed);
-    if (listed.length < allowed.length) return new Toolbox([...listed, find, describe, call], allowed);
-    return new Toolbox(listed.some(({ hasMore }) => hasMore) ? [...listed, describe] : listed, allowed);
+    if (listed.length < allowed.length) return new Toolbox([...listed, find, describe, call], allowed, lag);
+    return new Toolbox(listed.some(({ hasMore }) => hasMore) ? [...listed, describe] : listed, allowed, lag);
   }
 
-  private constructor(listed: readonly Callable[], allowed: readonly Callable[]) {
+  /** @param lag The injected latency of the call in hand. */
+  private constructor(
+    listed: readonly Callable[],
+    allowed: readonly Callable[],
+    private readonly lag: { seconds: number },
+  ) {
     this.listed = listed.map(({ listing }) => listing);
     this.callable = new Map([...listed, ...allowed].map((tool) => [tool.name, tool]));
   }
 
   /** A mistake in a call is a result, not a protocol error, so that the model reads it and can try again. */
+  /** As `call`, and as late as the twin's answer would be. */
+  async answer(name: string, given: Fields, signal: AbortSignal): Promise<CallToolResult> {
+    this.lag.seconds = 0;
+    const result = this.call(name, given);
+    if (this.lag.seconds > 0) await sleep(this.lag.seconds * 1000, undefined, { signal, ref: false });
+    return result;
+  }
+
   call(name: string, given: Fields): CallToolResult {
     try {
       const tool = this.callable.get(name);
