@@ -51,7 +51,8 @@ export function compare(
 ): Compared {
   const wrong: Money[] = [];
   const taken = [...accounts];
-  const strays = (): Stray[] => otherChanges(evidence, taken).filter(({ entry }) => byAgent(entry));
+  const strays = (): Stray[] =>
+    otherChanges(evidence, taken).filter((stray) => byAgent(stray.entry) && !isSequel(stray));
   const comparisons = matched.flatMap(({ expected, met, accounts: own }): Compared['comparisons'] => {
     const { label } = expected;
     if (met) return [{ status: 'met', expected: label, recorded: phrasesOf(evidence, own), cause: '' }];
@@ -89,6 +90,11 @@ export function compare(
     };
   });
   return { comparisons: [...comparisons, ...unexpected], wrong: [...wrong, ...moneyMoved(rest)] };
+}
+
+/** What a timer does to a new record, such as settling a charge, is no further action. */
+function isSequel({ entry, change, life }: Stray): boolean {
+  return entry.kind === 'timer' && change.kind === 'updated' && !life.start;
 }
 
 function phrasesOf(evidence: Evidence, accounts: readonly Account[]): string[] {

@@ -1,0 +1,128 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { History } from '../../harness/history/history.js';
+import { partialRefund, saved } from '../scenarios/support.js';
+import { scratch } from '../support/scratch.js';
+
+const CLI = resolve('dist/cli/twinsmith.js');
+const DUPLICATE = resolve('examples/duplicate-refund');
+const idle = { ...partialRefund, expect: [] };
+
+function twinsmith(args, { cwd = scratch(), env = {} } = {}) {
+  return new Promise((done) => {
+    execFile(
+      process.execPath,
+      [CLI, 'test', ...args],
+      { cwd, env: { ...process.env, ...env } },
+      (error, stdout, stderr) => done({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+/** A process that has been killed stays a zombie where nothing reaps it. */
+function isAlive(pid) {
+  try {
+    process.kill(pid, 0);
+    return !existsSync(`/proc/${pid}/stat`) || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
+}
+
+test("the example's agent exits 0, through the vendor's real host name", async () => {
+  const { code, stdout } = await twinsmith([
+    DUPLICATE,
+    '--json',
+    '--runs',
+    '2',
+    '--',
+    process.execPath,
+    join(DUPLICATE, 'agent.mjs'),
+  ]);
+  expect([code, JSON.parse(stdout)]).toMatchObject([0, { runs: 2, passed: 2, ok: true }]);
+});
+
+test('an agent that only talks exits 1, with the cause and how to repeat it', async () => {
+  const { code, stdout } = await twinsmith([DUPLICATE, '--no-proxy', '--seed', '7', '--', 'echo', 'I refunded it']);
+  expect(code).toBe(1);
+  expect(stdout).toContain('Did not create a stripe refund');
+  expect(stdout).toMatch(/Repeat: twinsmith test .*scenario.yaml --seed 7 -- echo 'I refunded it'/);
+});
+
+test('the agent gets its task as text, reports its tokens, and keeps its secret out of the history', async () => {
+  const cwd = scratch();
+  const scenario = saved({ ...idle, task: '`touch x`; $(touch x)', policy: 'Be kind' });
+  const script = `echo '{"input":5,"output":2}' > "$TWINSMITH_USAGE_FILE"; printf '%s|%s|%s|%s' "$TWINSMITH_TASK" "$TWINSMITH_POLICY" "$TWINSMITH_STRIPE_KEY" "$MODEL_API_KEY"`;
+  const { stdout } = await twinsmith([scenario, '--no-proxy', '--json', '--', 'sh', '-c', script], {
+    cwd,
+    env: { MODEL_API_KEY: 'planted-secret' },
+  });
+  const { batch, scores } = JSON.parse(stdout);
+  expect(scores.tokens).toEqual({ input: 5, output: 2 });
+  const reply = await History.read(
+    join(cwd, '.twinsmith/history.db'),
+    async (history) => (await history.runs(batch.id).next()).value.turns[0].reply,
+  );
+  expect(reply).toBe('`touch x`; $(touch x)|Be kind|sk_test_123|[concealed]');
+  expect(existsSync(join(cwd, 'x'))).toBe(false);
+});
+
+test('an agent that hangs, floods or crashes is stopped with its children, and the batch goes on', async () => {
+  const cwd = scratch();
+  writeFileSync(
+    join(cwd, 'agent.cjs'),
+    `
+    const seed = process.env.TWINSMITH_SEED;
+    const child = require('child_process').spawn('sleep', ['600'], { detached: seed === '1', stdio: 'inherit' });
+    require('fs').appendFileSync('pids', process.pid + ' ' + child.pid + ' ');
+    if (seed === '2') setInterval(() => process.stdout.write('x'.repeat(1 << 20)), 1);
+    if (seed > '2') process.exit(seed === '3' ? 3 : 0);
+  `,
+  );
+  const { code, stdout } = await twinsmith(
+    [saved({ ...idle, timeout: '5s' }), '--no-proxy', '--json', '--runs', '4', '--', process.execPath, 'agent.cjs'],
+    { cwd },
+  );
+  const { causes, passed } = JSON.parse(stdout);
+  expect([code, passed, causes.map(({ cause }) => cause)]).toEqual([
+    1,
+    1,
+    ['The agent timed out', 'The agent flooded its output', 'The agent crashed'],
+  ]);
+  const pids = readFileSync(join(cwd, 'pids'), 'utf8').trim().split(' ').map(Number);
+  expect([pids.length, pids.filter(isAlive)]).toEqual([8, []]);
+});
+
+test('Ctrl-C stops the agent and keeps the runs that finished', async () => {
+  const cwd = scratch();
+  const script = 'if [ "$TWINSMITH_SEED" = 3 ]; then echo $$ > pid.tmp; mv pid.tmp pid; sleep 600; fi';
+  const child = spawn(
+    process.execPath,
+    [CLI, 'test', saved(idle), '--no-proxy', '--json', '--runs', '9', '--concurrency', '1', '--', 'sh', '-c', script],
+    { cwd },
+  );
+  const output = child.stdout.toArray();
+  await vi.waitUntil(() => existsSync(join(cwd, 'pid')), { timeout: 120_000 });
+  child.kill('SIGINT');
+  const [code] = await once(child, 'exit');
+  const summary = JSON.parse(Buffer.concat(await output));
+  expect([code, summary]).toMatchObject([130, { runs: 2, passed: 2, interrupted: true, ok: false }]);
+  expect(
+    (await History.read(join(cwd, '.twinsmith/history.db'), (history) => history.summary(summary.batch))).runs,
+  ).toBe(2);
+  expect(isAlive(Number(readFileSync(join(cwd, 'pid'), 'utf8')))).toBe(false);
+});
+
+test.each([
+  [[DUPLICATE], /no agent to run/],
+  [[DUPLICATE, '--no-proxy', '--', 'no-such-program'], /no-such-program: cannot start the agent/],
+  [[DUPLICATE, '--runs', '0', '--', 'true'], /runs: 0/],
+  [['--', 'true'], /no scenario.yaml/],
+])('%j exits 2 with no stack trace', async (args, message) => {
+  const { code, stdout, stderr } = await twinsmith(args);
+  expect([code, stdout, stderr]).toEqual([2, '', expect.stringMatching(message)]);
+  expect(stderr).not.toMatch(/^\s+at /m);
+});
