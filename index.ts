@@ -4,6 +4,7 @@ import type { Api as StripeApi } from './generated/stripe/index.js';
 import type { Api as ZendeskApi } from './generated/zendesk/index.js';
 import type { TestOptions } from './harness/batch/batch.js';
 import type { Summary } from './harness/batch/result.js';
+import type { OpenRunOptions } from './harness/history/find.js';
 import { World } from './harness/world.js';
 import type { UntypedApi } from './runtime/connector.js';
 import type { LoadOptions } from './runtime/saved/load.js';
@@ -22,7 +23,7 @@ export type { RefusedHost } from './runtime/intercept/network.js';
 export type { Change } from './runtime/world/changes.js';
 export type { JournalEntry } from './runtime/world/journal.js';
 export type { EnvironmentOptions, RunOptions, SeedData, State } from './runtime/world/world.js';
-export type { LoadOptions, TestOptions, World, WorldOptions };
+export type { LoadOptions, OpenRunOptions, TestOptions, World, WorldOptions };
 
 /** The types of services by name. Add your own connector's `Api` to it with `declare module 'twinsmith'`. */
 export interface Services {
@@ -60,4 +61,11 @@ export async function loadWorld<const S extends Sources = readonly string[]>(
 /** Runs an agent on scenarios, as `twinsmith test` does, and returns its scores and gates. */
 export async function testAgent(options: TestOptions): Promise<Summary> {
   return (await import('./harness/batch/batch.js')).runBatch(options);
+}
+
+/** Reopens the world of a run that did not pass, as it was after any step. Each call gives a world of its own. */
+export async function openRun<const S extends Sources = readonly string[]>(
+  options: OpenRunOptions & LoadOptions<S>,
+): Promise<World<ApisOf<S>>> {
+  return (await import('./harness/history/find.js')).openRun(options) as Promise<never>;
 }

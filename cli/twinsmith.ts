@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { run } from './run.js';
+import { historyCommand } from './twinsmith/history.js';
 import { mcpCommand } from './twinsmith/mcp.js';
+import { reportCommand } from './twinsmith/report.js';
 import { serveCommand } from './twinsmith/serve.js';
 import { testCommand } from './twinsmith/test.js';
 
@@ -10,5 +12,7 @@ await run(
     .description('Run worlds of twins.')
     .addCommand(serveCommand())
     .addCommand(testCommand())
+    .addCommand(reportCommand())
+    .addCommand(historyCommand())
     .addCommand(mcpCommand()),
 );

@@ -1,0 +1,42 @@
+import { Command, InvalidArgumentError } from 'commander';
+import type { Outputs } from '../../harness/export/outputs.js';
+import { withHistoryFlag } from './history.js';
+
+interface ReportOptions extends Omit<Outputs, 'report'> {
+  history?: string;
+  out?: string;
+}
+
+const DEFAULT_REPORT = 'twinsmith-report.html';
+
+export function reportCommand(): Command {
+  const command = new Command('report')
+    .description('write a batch of runs as one HTML file, JUnit XML or OpenTelemetry traces')
+    .argument('[batch]', "a batch's id, or its start or end (default: the latest)")
+    .option('--out <file>', `the HTML file (default: ${DEFAULT_REPORT}, unless another form is asked for)`);
+  return withHistoryFlag(withExportFlags(command))
+    .addHelpText('after', '\nExample:\n  twinsmith report --out report.html --junit junit.xml')
+    .action(report);
+}
+
+export function withExportFlags(command: Command): Command {
+  return command
+    .option('--junit <file>', 'write the gates and runs as JUnit XML')
+    .option('--otlp <url>', 'send traces to an OpenTelemetry collector, over OTLP/HTTP', collectorUrl)
+    .option('--otlp-file <file>', 'write traces as OTLP JSON lines');
+}
+
+function collectorUrl(text: string): URL {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  throw new InvalidArgumentError('Use a URL such as http://localhost:4318, or --otlp-file for a file.');
+}
+
+async function report(name: string | undefined, { history: path, out, ...exports }: ReportOptions): Promise<void> {
+  const { History } = await import('../../harness/history/history.js');
+  const { findBatch } = await import('../../harness/history/find.js');
+  const { writeOutputs } = await import('../../harness/export/outputs.js');
+  const outputs = { ...exports, report: out ?? (Object.keys(exports).length > 0 ? undefined : DEFAULT_REPORT) };
+  await History.read(path, async (history) => {
+    for await (const line of writeOutputs(history, await findBatch(history, name), outputs)) console.log(line);
+  });
+}

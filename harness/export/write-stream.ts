@@ -1,0 +1,22 @@
+import { createWriteStream, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { temporarySibling } from '../../runtime/files/write-atomic.js';
+import { InputError, messageOf } from '../../runtime/input-error.js';
+
+/** As `writeAtomic`, for content that need not all be in memory. */
+export async function writeStream(path: string, parts: AsyncIterable<string | Uint8Array>): Promise<void> {
+  const temporary = temporarySibling(path);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    try {
+      await pipeline(parts, createWriteStream(temporary, { flush: true }));
+      renameSync(temporary, path);
+    } finally {
+      rmSync(temporary, { force: true });
+    }
+  } catch (error) {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw new InputError(`cannot write the file (${messageOf(error)})`, path, 'Check the folder and its free space.');
+  }
+}
