@@ -61,8 +61,12 @@ export interface RecordClaim<Id extends string = string, T = unknown> extends Fi
   readonly times?: Count;
   /** What they are like now. */
   readonly now?: Filter<T>;
-  /** `now` must also have held at the start. */
+  /** `now` must have held since the start. */
   readonly still?: boolean;
+  /** `now` may have held at any time in the run. */
+  readonly ever?: boolean;
+  /** Leaves in doubt what the clock did by itself. */
+  readonly byAgent?: boolean;
   /** Denies `were` or `now`, for `the` and `all`. */
   readonly not?: boolean;
   /** The sum of their amounts. With a word such as "refunded", the sum that each was refunded. */

@@ -58,9 +58,9 @@ function recordReading(claim: RecordClaim): { read: string; expected: string } {
   const subject = [claim.records].flat().join(' or ') + (filterPhrase(claim) && ` (${filterPhrase(claim)})`);
   const said = [
     were !== undefined &&
-      `${field === undefined ? '' : `${field} `}${were} in the run${times === undefined ? '' : `, ${countPhrase(times)} times`}`,
+      `${field === undefined ? '' : `${field} `}${were} ${claim.byAgent ? 'by the agent' : 'in the run'}${times === undefined ? '' : `, ${countPhrase(times)} times`}`,
     (now || (were === undefined && total === undefined)) &&
-      `${still ? 'at the start and now' : 'now'} ${filterPhrase(now ?? {}) || 'existing'}`,
+      `${claim.ever ? 'at some time in the run' : still ? 'throughout the run' : 'now'} ${filterPhrase(now ?? {}) || 'existing'}`,
     total !== undefined && `total ${testPhrase(total)}`,
   ];
   const predicate = said.filter(Boolean).join('; ');

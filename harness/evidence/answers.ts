@@ -3,6 +3,7 @@ import { type Fields, isFields, own, valueAt } from '../../runtime/json.js';
 import type { JournalEntry } from '../../runtime/world/journal.js';
 import type { Kind } from '../vocabulary/kind.js';
 import { type Evidence, isRefused, type Life } from './evidence.js';
+import { recordsNamed } from './relations.js';
 
 const DEEPEST = 8;
 /** An id this long is taken to be unique among resources. */
@@ -31,6 +32,10 @@ export function isGraphql(entry: JournalEntry): boolean {
 
 /** The records of a kind that an answer holds, known by their ids, or in GraphQL by a name. */
 export function recordsShown(evidence: Evidence, entry: JournalEntry, kind: Kind): Life[] {
+  return evidence.once(entry, kind, () => findShown(evidence, entry, kind));
+}
+
+function findShown(evidence: Evidence, entry: JournalEntry, kind: Kind): Life[] {
   if (entry.service !== kind.service.name || failureOf(entry) !== undefined) return [];
   const { behaviour } = own(kind.service.definition.operations, entry.operation ?? '') ?? {};
   const idField = kind.resource.id?.field;
@@ -43,7 +48,8 @@ export function recordsShown(evidence: Evidence, entry: JournalEntry, kind: Kind
       life.versions.some((version) => texts.includes(kind.namesOf(version)[0] ?? '\0'));
     const written = own(object, idField);
     if (written === undefined) {
-      if (isGraphql(entry)) for (const life of evidence.all(kind).filter(isNamed)) shown.add(life);
+      const named = isGraphql(entry) ? texts.flatMap((text) => recordsNamed(evidence, text)) : [];
+      for (const life of named) if (life.kind === kind && isNamed(life)) shown.add(life);
       continue;
     }
     const id = isGraphql(entry) ? String(written).replace(/^.*\//, '') : String(written);

@@ -56,8 +56,7 @@ export class Evidence {
   readonly touched: Life[] = [];
   private readonly byKey = new Map<string, Life>();
   private readonly byChange = new Map<Change, Life>();
-  private readonly tables = new Map<Kind, Life[]>();
-  private readonly indexes = new Map<Kind, Map<string, Life[]>>();
+  private readonly memory = new Map<unknown, Map<unknown, unknown>>();
 
   /** @param entries The journal, from where the run began. */
   constructor(
@@ -86,14 +85,24 @@ export class Evidence {
     }
   }
 
+  /** The result of `compute`, which runs once for each topic and key. A claim asks the same of many records. */
+  once<T>(topic: unknown, key: unknown, compute: () => T): T {
+    const known = this.memory.get(topic) ?? new Map<unknown, unknown>();
+    this.memory.set(topic, known);
+    if (!known.has(key)) known.set(key, compute());
+    return known.get(key) as T;
+  }
+
   lifeOf(change: Change): Life | undefined {
     return this.byChange.get(change);
   }
 
   /** Every record of a kind that exists, or did during the run. */
   all(kind: Kind): Life[] {
-    const cached = this.tables.get(kind);
-    if (cached) return cached;
+    return this.once('all', kind, () => this.gather(kind));
+  }
+
+  private gather(kind: Kind): Life[] {
     const touched = this.touched.filter((life) => life.kind === kind);
     const { id: rule } = kind.resource;
     const untouched = this.store
@@ -104,9 +113,7 @@ export class Evidence {
           ? []
           : [new Life(kind, id, tenant, value)];
       });
-    const lives = [...untouched, ...touched];
-    this.tables.set(kind, lives);
-    return lives;
+    return [...untouched, ...touched];
   }
 
   /** The records whose ids this one holds, at one path or at any. */
@@ -124,7 +131,8 @@ export class Evidence {
   reachedFrom(life: Life, depth = 3): Life[] {
     const reached = new Set([life]);
     for (let step = 0; step < depth; step++) {
-      for (const next of [...reached].flatMap((one) => this.linksOf(one))) reached.add(next);
+      for (const next of [...reached].flatMap((one) => this.once('links', one, () => this.linksOf(one))))
+        reached.add(next);
     }
     return [...reached].slice(1);
   }
@@ -137,9 +145,8 @@ export class Evidence {
 
   /** The run's changes to the parts of a record. */
   partStepsOf(life: Life): Step[] {
-    return this.touched
-      .filter((part) => part.kind.service === life.kind.service && this.wholeOf(part) === life)
-      .flatMap(({ steps }) => steps);
+    const parts = this.once('parts', undefined, () => grouped(this.touched, (part) => [this.wholeOf(part)]));
+    return parts.get(life)?.flatMap(({ steps }) => steps) ?? [];
   }
 
   /** Successful writes that a stub answered. The twin does not know what they would have done. */
@@ -147,15 +154,33 @@ export class Evidence {
     return this.entries.filter((entry) => entry.tier === 'stub' && entry.risk !== 'read' && !isRefused(entry));
   }
 
-  withId(kind: Kind, id: string): Life[] {
-    let index = this.indexes.get(kind);
-    if (!index) {
-      index = new Map();
-      for (const life of this.all(kind)) index.set(life.id, [...(index.get(life.id) ?? []), life]);
-      this.indexes.set(kind, index);
-    }
-    return index.get(id) ?? [];
+  /** Requests that changed only the books, as one does that queues a job for the clock to run. */
+  private get queued(): JournalEntry[] {
+    const isQueued = ({ kind, changes }: JournalEntry): boolean =>
+      kind === 'request' &&
+      changes.some((change) => change.kind === 'created') &&
+      changes.every((change) => this.lifeOf(change)?.kind.words.role === 'bookkeeping');
+    return this.once('queued', undefined, () => this.entries.filter(isQueued));
   }
+
+  /** The requests whose jobs a timer carried out. */
+  causesOf(timer: JournalEntry): JournalEntry[] {
+    const firsts = timer.changes.flatMap((change) => this.lifeOf(change)?.steps[0]?.entry ?? []);
+    return timer.kind === 'timer' ? this.queued.filter((entry) => firsts.includes(entry)) : [];
+  }
+
+  withId(kind: Kind, id: string): Life[] {
+    return this.once('ids', kind, () => grouped(this.all(kind), ({ id }) => [id])).get(id) ?? [];
+  }
+}
+
+/** The items under each of their keys. */
+export function grouped<T, K>(items: Iterable<T>, keysOf: (item: T) => Iterable<K>): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    for (const key of new Set(keysOf(item))) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
 }
 
 function keyOf(kind: Kind, { id, tenant, scope }: Pick<Change, 'id' | 'tenant' | 'scope'>): string {

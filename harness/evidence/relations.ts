@@ -2,12 +2,10 @@
 import { isFields } from '../../runtime/json.js';
 import { matches, valuesAt } from '../vocabulary/fields.js';
 import type { Kind } from '../vocabulary/kind.js';
-import type { Evidence, Life } from './evidence.js';
+import { type Evidence, grouped, type Life } from './evidence.js';
 
 /** Shorter text turns up in other records by chance. */
 const DISTINCTIVE = 8;
-
-const nameIndexes = new WeakMap<Evidence, Map<string, Life[]>>();
 
 const bare = (name: string): string => name.normalize().toLowerCase().replace(/^#/, '');
 
@@ -20,17 +18,13 @@ export function isNamed(life: Life, name: string): boolean {
 }
 
 export function recordsNamed(evidence: Evidence, name: string): Life[] {
-  let index = nameIndexes.get(evidence);
-  if (!index) {
-    index = new Map();
+  const index = evidence.once('names', undefined, () => {
     const kinds = [...evidence.vocabulary.kinds.values()].filter(({ words }) => words.role !== 'bookkeeping');
-    for (const life of kinds.flatMap((kind) => evidence.all(kind))) {
-      for (const one of new Set(namesOf(life).map(bare))) {
-        if (!index.get(one)?.push(life)) index.set(one, [life]);
-      }
-    }
-    nameIndexes.set(evidence, index);
-  }
+    return grouped(
+      kinds.flatMap((kind) => evidence.all(kind)),
+      (life) => namesOf(life).map(bare),
+    );
+  });
   return index.get(bare(name)) ?? [];
 }
 
@@ -58,21 +52,43 @@ function textsIn(value: unknown): string[] {
   return Array.isArray(value) || isFields(value) ? Object.values(value).flatMap(textsIn) : [];
 }
 
-/** Within a service, by links. Across services, when one holds the other's id, or both are the same customer. */
-export function belongsTo(evidence: Evidence, life: Life, owner: Life): boolean {
-  const family = [life, ...evidence.reachedFrom(life, life.kind.service === owner.kind.service ? 3 : 2)];
-  if (life.kind.service === owner.kind.service) return family.includes(owner);
+// One record belongs to another when they share a tie. Within a service that is a link. Across services, one holds
+// the other's id, or both are the same customer.
+type Tie = Life | string;
 
-  const address = addressOf(owner);
-  if (address) return family.some((one) => isNamed(one, address));
+function tiesFrom(evidence: Evidence, life: Life, service: Kind['service']): Tie[] {
+  if (life.kind.service === service) return [life, ...evidence.reachedFrom(life)];
+  const family = [life, ...evidence.reachedFrom(life, 2)];
   // A customer has many orders and payments, so sharing one proves nothing.
   const close = family.filter(({ kind }) => !kind.words.customer);
-  const held = textsIn(owner.latest);
-  const marks = namesOf(owner).filter(
-    (name) => !name.includes('@') && (name.length >= DISTINCTIVE || name.startsWith('#')),
+  return [
+    ...family.flatMap(namesOf).map((name) => `address ${bare(name)}`),
+    ...close.map(({ id }) => `id ${id}`),
+    ...close.flatMap(({ latest }) => textsIn(latest).filter(isMark)).map((text) => `mark ${text}`),
+  ];
+}
+
+function tiesTo(owner: Life, service: Kind['service']): Tie[] {
+  if (owner.kind.service === service) return [owner];
+  const address = addressOf(owner);
+  if (address) return [`address ${address}`];
+  const held = textsIn(owner.latest).filter(({ length }) => length >= DISTINCTIVE);
+  return [...held.map((text) => `id ${text}`), ...namesOf(owner).map((name) => `mark ${name}`)];
+}
+
+const isMark = (text: string): boolean => !text.includes('@') && (text.length >= DISTINCTIVE || text.startsWith('#'));
+
+/** The records of a kind that belong to an owner. */
+export function ownedBy(evidence: Evidence, kind: Kind, owner: Life): Life[] {
+  const { service } = owner.kind;
+  const index = evidence.once(kind, service, () =>
+    grouped(evidence.all(kind), (life) => tiesFrom(evidence, life, service)),
   );
-  return close.some(
-    ({ id, latest }) =>
-      (id.length >= DISTINCTIVE && held.includes(id)) || textsIn(latest).some((text) => marks.includes(text)),
-  );
+  return index.size === 0 ? [] : [...new Set(tiesTo(owner, kind.service).flatMap((tie) => index.get(tie) ?? []))];
+}
+
+/** Whether a record leads to a customer or to an address. */
+export function hasPerson(evidence: Evidence, life: Life): boolean {
+  const family = [life, ...evidence.reachedFrom(life)];
+  return family.some((one) => one.kind.words.customer || namesOf(one).some((name) => name.includes('@')));
 }

@@ -20,9 +20,12 @@ const MOST_REMEMBERED = 20_000;
 function remembered(compute: (text: string) => string): (text: string) => string {
   const known = new Map<string, string>();
   return (text) => {
+    const found = known.get(text);
+    if (found !== undefined) return found;
     if (known.size > MOST_REMEMBERED) known.clear();
-    if (!known.has(text)) known.set(text, compute(text));
-    return known.get(text) as string;
+    const result = compute(text);
+    known.set(text, result);
+    return result;
   };
 }
 
@@ -43,6 +46,7 @@ const IRREGULAR = new Map(
   Object.entries({
     ...{ pay: 'paid', send: 'sent', lend: 'lent', hold: 'held', freeze: 'frozen', hide: 'hidden', sell: 'sold' },
     ...{ withdraw: 'withdrawn', win: 'won', lose: 'lost', leave: 'left', begin: 'begun', buy: 'bought' },
+    ...{ make: 'made', give: 'given', take: 'taken', write: 'written' },
   }),
 );
 const IRREGULAR_FORMS = new Set(IRREGULAR.values());
@@ -65,7 +69,7 @@ const deeds = (deed: Deed, words: string) => words.split(', ').map((word) => [wo
 
 /** What can be done to a record of any kind. `changed` is any write, and `updated` only one to an existing record. */
 export const DEEDS: ReadonlyMap<string, Deed> = new Map([
-  ...deeds('created', 'created, made, issued, added, generated, raised, filed, processed, set up'),
+  ...deeds('created', 'created, made, issued, added, generated, raised, filed, set up'),
   ...deeds('updated', 'updated, edited, amended'),
   ...deeds('changed', 'changed, modified, altered, touched'),
   ...deeds('deleted', 'deleted, removed, destroyed, erased'),

@@ -10,6 +10,8 @@ export interface Field {
   readonly type: FieldType;
   /** It is a list, or lies inside one. */
   readonly many: boolean;
+  /** Its last key is one of a map, which the spec does not name. */
+  readonly open?: true;
   /** All that it can hold, when the spec lists that. */
   readonly options?: readonly string[];
 }
@@ -43,7 +45,7 @@ function shapesOf(schema: Schema, components: Components, depth = 0): { shapes: 
 }
 
 /** The stored properties of a schema's shapes. */
-export function propertiesOf(schema: Schema, components: Components): Map<string, Schema> {
+export function propertiesOf(schema: Schema, components: Components): ReadonlyMap<string, Schema> {
   const found = new Map<string, Schema>();
   for (const { properties = {} } of shapesOf(schema, components).shapes) {
     for (const [name, child] of Object.entries(properties)) {
@@ -73,7 +75,9 @@ export function findField(root: Schema, name: string, components: Components): F
     }
     const isMap = properties.length === 0 && shapes.some((shape) => shape.additionalProperties !== false);
     const open = isMap && shapes.every(({ type }) => type === undefined || type === 'object');
-    return open && words.length === 1 ? { path: [...path, ...words], type: 'any', many: many || inList } : undefined;
+    return open && words.length === 1
+      ? { path: [...path, ...words], type: 'any', many: many || inList, open: true }
+      : undefined;
   };
   return walk(root, name.split(/[. ]/), [], false);
 }

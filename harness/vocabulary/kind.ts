@@ -21,6 +21,8 @@ export class Kind {
   readonly links: ReadonlyMap<string, readonly string[]>;
   private readonly fields = new Map<string, Field | undefined>();
   private propertyNames?: readonly string[];
+  private namePaths?: readonly string[];
+  private nounList?: readonly string[];
 
   constructor(
     readonly service: Service,
@@ -38,8 +40,11 @@ export class Kind {
   }
 
   /** Singular nouns for any of its records. */
-  get nouns(): string[] {
-    return [...new Set([...(this.words.nouns ?? []), this.resource.noun, singularOf(spoken(this.name))].map(spoken))];
+  get nouns(): readonly string[] {
+    this.nounList ??= [
+      ...new Set([...(this.words.nouns ?? []), this.resource.noun, singularOf(spoken(this.name))].map(spoken)),
+    ];
+    return this.nounList;
   }
 
   get noun(): string {
@@ -91,9 +96,9 @@ export class Kind {
 
   /** What a record can be named by, besides its id. */
   namesOf(record: Fields): string[] {
-    const paths =
+    this.namePaths ??=
       this.words.names ?? NAME_FIELDS.flatMap((name) => this.properties.find((one) => spoken(one) === name) ?? []);
-    const values = paths.flatMap((path) => valuesAt(record, path.split('.')));
+    const values = this.namePaths.flatMap((path) => valuesAt(record, path.split('.')));
     return values.filter((value) => typeof value !== 'object' && value !== '').map(String);
   }
 

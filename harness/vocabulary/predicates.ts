@@ -1,5 +1,4 @@
 // What a word such as "active", "cancelled" or "refunded" means for one kind of record.
-import { own } from '../../runtime/json.js';
 import type { Match } from '../../runtime/words.js';
 import { DEEDS, type Deed, participleOf, plain, STATE_SYNONYMS, spoken } from './english.js';
 import type { Kind } from './kind.js';
@@ -52,11 +51,13 @@ export function predicatesOf(kind: Kind): ReadonlyMap<string, Predicate> {
   }
   for (const [word, others] of STATE_SYNONYMS) add(word, others.map((other) => words.get(other)).find(Boolean));
   for (const [word, deed] of DEEDS) add(word, deed === 'deleted' ? words.get(deed) : { type: 'deed', deed });
+  // To process a refund is to make it, but to process a ticket is not.
+  if (kind.words.role === 'act') add('processed', words.get('created'));
   known.set(kind, words);
   return words;
 }
 
-/** The values of the state field, then flags, then the values of other enums. */
+/** The values of the state field, then flags, then the values of enums such as a priority. */
 function statesInSchema(kind: Kind): [string, Match][] {
   const fields = kind.properties.filter((name) => name !== 'object').map((name) => ({ name, field: kind.field(name) }));
   const single = fields.filter(({ name, field }) => field && !field.many && field.path.join() === name);
@@ -66,21 +67,26 @@ function statesInSchema(kind: Kind): [string, Match][] {
     );
   const flags = single.filter(({ field }) => field?.type === 'boolean').map(({ name }) => name);
   const enums = single.filter(({ field }) => field?.options).map(({ name }) => name);
-  const [statuses, others] = [true, false].map((wanted) =>
-    enums.filter((name) => /(status|state)$/i.test(name) === wanted),
-  );
+  const statuses = enums.filter((name) => /(status|state)$/i.test(name));
+  // The values of other enums seldom describe the record: a "duplicate refund" is not one whose reason is "duplicate".
+  const others = enums.filter((name) => /(priority|severity|visibility|type|kind|role|level|tier)$/i.test(name));
   // A value that two fields share could mean either, so it is no word.
-  const rest = valuesOf(others ?? []).filter(([word], _, all) => all.filter(([other]) => other === word).length === 1);
+  const rest = valuesOf(others).filter(([word], _, all) => all.filter(([other]) => other === word).length === 1);
   return [
     ...valuesOf(kind.machine ? [kind.machine.field] : []),
-    ...valuesOf(statuses ?? []),
+    ...valuesOf(statuses),
     ...flags.map((name): [string, Match] => [spoken(name).replace(/^is /, ''), { [name]: true }]),
     ...(flags.includes('active') ? [['inactive', { active: false }] as [string, Match]] : []),
-    ...rest.filter(([word]) => !own({ no: true, none: true, all: true, any: true }, plain(word))),
+    ...rest.filter(([word]) => !/^(no|none|all|any)$/.test(plain(word))),
   ];
 }
 
 export function predicateOf(kind: Kind, word: string): Predicate | undefined {
   const match = kind.narrowedBy(plain(word));
   return predicatesOf(kind).get(plain(word)) ?? (match && { type: 'state', when: match });
+}
+
+export function isCreation(kind: Kind, word: string): boolean {
+  const predicate = predicateOf(kind, word);
+  return predicate?.type === 'deed' && predicate.deed === 'created';
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { NotUnderstood } from '../../index.js';
+import { hardTable } from './sentences/hard-table.js';
 import { judge } from './sentences/judge.js';
 import { table } from './sentences/table.js';
 
@@ -10,7 +11,7 @@ describe('the table of sentences', () => {
     expect(understood.filter(({ passes, fails }) => !passes?.length || !fails?.length)).toEqual([]);
   });
 
-  test.each(table)('$text', async ({ text, passes = [], fails = [], unclear = [] }) => {
+  test.each([...table, ...hardTable])('$text', async ({ text, passes = [], fails = [], unclear = [] }) => {
     for (const name of [...passes, ...fails]) {
       const verdict = await judge(name, text);
       expect.soft(verdict.pass, `in ${name}: ${verdict.message}`).toBe(passes.includes(name));

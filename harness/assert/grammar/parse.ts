@@ -4,16 +4,21 @@ import type { AnyClaim } from '../claim.js';
 import { faultIn } from '../validate.js';
 import { NotUnderstood } from '../verdict.js';
 import { looseWord } from './loose-words.js';
-import { either, Input, words } from './parser.js';
+import { noticeClause } from './notice-clauses.js';
+import { either, Input, Tangled, words } from './parser.js';
+import { quietClause } from './quiet-clauses.js';
 import { recordClause } from './record-clauses.js';
+import { requestClause } from './request-clauses.js';
 import { explainFailure } from './suggestions.js';
 import { tokenize } from './tokens.js';
-import { worldClause } from './world-clauses.js';
 
 const MOST_WORDS = 80;
 const LONGEST = 2000;
 
-const clause = either(worldClause, recordClause);
+const clause = either<readonly AnyClaim[]>(
+  either<AnyClaim>(quietClause, noticeClause, requestClause).map((claim) => [claim]),
+  recordClause,
+);
 const joiner = words('and|but|, and|, but|,|;|; and');
 
 export function parse(evidence: Evidence, sentence: string): readonly AnyClaim[] {
@@ -24,6 +29,7 @@ export function parse(evidence: Evidence, sentence: string): readonly AnyClaim[]
   const input = new Input(evidence, tokens);
   const claims = read(input);
   if (claims) return claims;
+  if (input.tangled) throw new NotUnderstood(sentence, 'it can be read in too many ways, so split it');
   const { reason, suggestions } = explainFailure(input, sentence, (other) => understood(evidence, other));
   throw new NotUnderstood(sentence, reason, suggestions);
 }
@@ -53,5 +59,10 @@ function read(input: Input): readonly AnyClaim[] | undefined {
     }
     return known.get(at);
   };
-  return from(0);
+  try {
+    return from(0);
+  } catch (thrown) {
+    if (thrown instanceof Tangled) return undefined;
+    throw thrown;
+  }
 }

@@ -5,6 +5,11 @@ import type { Token } from './tokens.js';
 /** The most words in one noun, field or state. */
 const LONGEST_PHRASE = 6;
 
+/** Far more than any sentence of the greatest length needs, unless its readings multiply. */
+const MOST_ATTEMPTS = 200_000;
+
+export class Tangled {}
+
 interface Span {
   readonly words: string;
   readonly written: string;
@@ -18,6 +23,8 @@ export class Input {
   reached = 0;
   /** Why the attempt that got furthest was refused, when there is more to say than that a word is unknown. */
   objection?: { readonly at: number; readonly reason: string };
+  readonly results = new Map<unknown, Map<number, unknown>>();
+  private attempts = 0;
 
   constructor(
     readonly evidence: Evidence,
@@ -36,6 +43,15 @@ export class Input {
       }
       return spans;
     });
+  }
+
+  get tangled(): boolean {
+    return this.attempts > MOST_ATTEMPTS;
+  }
+
+  attempt(): void {
+    this.attempts++;
+    if (this.tangled) throw new Tangled();
   }
 
   object(at: number, reason: string): undefined {
@@ -102,13 +118,16 @@ export function phrase<T>(
   find: (words: string, written: string, input: Input) => T | undefined,
   most = LONGEST_PHRASE,
 ): Parser<T> {
-  return new Parser(function* (input, at) {
+  return new Parser((input, at) => {
+    input.attempt();
+    const results: [T, number][] = [];
     for (const { words, written, end } of input.spans[at] ?? []) {
       const value = end - at > most ? undefined : find(words, written, input);
       if (value === undefined) continue;
       input.reached = Math.max(input.reached, end);
-      yield [value, end];
+      results.push([value, end]);
     }
+    return results;
   });
 }
 
@@ -141,6 +160,16 @@ export function repeat<T>(start: T, part: (value: T) => Parser<T>): Parser<T> {
     part(start).chain((next) => repeat(next, part)),
     always(start),
   );
+}
+
+/** Runs a parser once at each position, for one that many forms start with. */
+export function shared<T>(parser: Parser<T>): Parser<T> {
+  return new Parser((input, at) => {
+    const known = input.results.get(parser) ?? new Map<number, unknown>();
+    input.results.set(parser, known);
+    if (!known.has(at)) known.set(at, [...parser.run(input, at)]);
+    return known.get(at) as Results<T>;
+  });
 }
 
 /** Succeeds where another would, and reads nothing. */

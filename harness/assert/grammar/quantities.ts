@@ -1,7 +1,7 @@
 // Counts, sums of money, values and comparisons.
 import { parseMoney } from '../../vocabulary/money.js';
 import type { Count, Test } from '../claim.js';
-import { always, either, GRAMMAR_WORDS, optional, type Parser, phrase, token, words } from './parser.js';
+import { always, either, GRAMMAR_WORDS, optional, type Parser, phrase, shared, token, words } from './parser.js';
 
 const NUMBERS = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
   seventeen eighteen nineteen twenty`.split(/\s+/);
@@ -33,7 +33,7 @@ function counts(amount: Parser<number>): Parser<Count> {
   );
 }
 
-export const count: Parser<Count> = either(counts(number), words('one and only one').to(1));
+export const count: Parser<Count> = shared(either(counts(number), words('one and only one').to(1)));
 
 export const times: Parser<Count> = either(
   counts(either<number>(words('once').to(1), words('twice').to(2))),
@@ -75,4 +75,4 @@ export function comparison(operand: Parser<string>): Parser<Test> {
   );
 }
 
-export const moneyComparison = comparison(money);
+export const moneyComparison = shared(comparison(money));

@@ -1,97 +1,13 @@
 // Clauses about records, and the claims that they make.
-import { DEEDS, participleOf } from '../../vocabulary/english.js';
-import type { Kind } from '../../vocabulary/kind.js';
+import { participleOf } from '../../vocabulary/english.js';
 import { predicateOf } from '../../vocabulary/predicates.js';
-import { type AnyClaim, type Count, type QuietClaim, type RecordClaim, rangeOf } from '../claim.js';
-import { ahead, always, either, never, optional, Parser, phrase, repeat, words } from './parser.js';
-import { moneyComparison } from './quantities.js';
-import { aboutField, be, complement, deed, doNot, inTheRun, type Remark, remark, stateOf } from './remarks.js';
-import { fieldOf, joined, qualifier, type Selection, type Subject, subject } from './subjects.js';
-
-type Claims = readonly AnyClaim[];
-
-const idsOf = (kinds: readonly Kind[]): string | string[] =>
-  kinds.length === 1 ? (kinds[0] as Kind).id : kinds.map(({ id }) => id);
-const isCreation = ({ kinds, were = '' }: Remark): boolean =>
-  kinds.some((kind) => {
-    const predicate = predicateOf(kind, were);
-    return predicate?.type === 'deed' && predicate.deed === 'created';
-  });
-const compact = <T extends object>(claim: T): T =>
-  Object.fromEntries(Object.entries(claim).filter(([, one]) => one !== undefined && one !== false)) as T;
-
-/** The claims of one remark about one subject. Undefined where English leaves it open what is meant. */
-function claimsOf(about: Subject, said: Remark): Claims | undefined {
-  const { quantifier, filter } = about;
-  const { negated, still, field, total } = said;
-  if (quantifier === 'both')
-    return both(
-      claimsOf({ ...about, quantifier: 'all' }, said),
-      negated ? [] : claimsOf({ ...about, quantifier: 2 }, said),
-    );
-  if (quantifier === 'no other') return otherClaim(about, said);
-  // A reading that lacks the verb is not what was meant.
-  const able = said.kinds.filter((kind) => said.were === undefined || predicateOf(kind, said.were));
-  const records = idsOf(able);
-  if (total && said.were === undefined)
-    return /^(the|all|bare)$/.test(String(quantifier)) ? [{ records, ...filter, total }] : undefined;
-
-  const creation = isCreation(said);
-  if (
-    !creation &&
-    (quantifier === 'the' || quantifier === 'all' || (quantifier === 'bare' && said.were === undefined && !negated))
-  ) {
-    const chosen = said.noLonger ? joined(filter, said.now ?? {}) : negated ? joined(filter, said.filter) : filter;
-    const now = negated ? said.now : said.now || Object.keys(said.filter).length > 0 ? stateOf(said) : undefined;
-    const count = quantifier === 'the' ? 'the' : 'all';
-    const times = negated ? orMore(said.times) : said.times;
-    return (
-      chosen && [compact({ records, count, ...chosen, were: said.were, field, times, total, now, still, not: negated })]
-    );
-  }
-
-  const vague = typeof quantifier === 'string';
-  if ((negated && !vague) || said.noLonger) return undefined;
-  let count: Count | undefined = negated
-    ? 0
-    : vague
-      ? quantifier === 'a' || quantifier === 'the'
-        ? undefined
-        : { min: 1 }
-      : quantifier;
-  let { times } = said;
-  // A record is made once, so "an email was sent twice" counts emails.
-  if (creation && times !== undefined) {
-    if (!vague) return undefined;
-    count = negated ? { max: rangeOf(times).min - 1 } : times;
-    times = undefined;
-  }
-  const denies = rangeOf(count).min === 0;
-  // Of the two readings of "was successful", this takes the one that is harder to pass.
-  const reached = said.pastState !== undefined && !denies;
-  const chosen = joined(filter, said.filter);
-  const event = reached ? { were: said.pastState } : { were: said.were, now: said.now, still };
-  return (
-    chosen && [compact({ records, count, ...chosen, ...event, field, times: denies ? orMore(times) : times, total })]
-  );
-}
-
-const both = (first: Claims | undefined, second: Claims | undefined): Claims | undefined =>
-  first && second && [...first, ...second];
-
-/** "Was not refunded twice" also denies three times. */
-const orMore = (times: Count | undefined): Count | undefined => (typeof times === 'number' ? { min: times } : times);
-
-function otherClaim(
-  { filter }: Subject,
-  { kinds, were = '', negated, times, now, filter: after }: Remark,
-): Claims | undefined {
-  const nothing = DEEDS.get(were);
-  const plain = !negated && times === undefined && !now && Object.keys({ ...filter, ...after }).length === 0;
-  return plain && nothing && nothing !== 'read'
-    ? [{ nothing, else: true, among: kinds.map(({ id }) => id) } satisfies QuietClaim]
-    : undefined;
-}
+import { type Count, type RecordClaim, rangeOf } from '../claim.js';
+import { both, type Claims, claimsOf } from './meaning.js';
+import { always, either, never, optional, Parser, repeat, words } from './parser.js';
+import { fieldOf, joined, narrowed, owner } from './qualifiers.js';
+import { aboutField, be, complement, deed, doNot, type Remark, remark, stateOf } from './remarks.js';
+import { type Subject, subject } from './subjects.js';
+import { sumClause } from './sum-clauses.js';
 
 interface Chain {
   readonly claims: Claims;
@@ -130,7 +46,9 @@ function further(about: Subject, { claims, last }: Chain): Parser<Chain> {
         ? stateOf(one)
         : undefined;
     const now =
-      said && !one.negated && !one.still && one.times === undefined ? joined(earlier.now ?? {}, said) : undefined;
+      said && !one.negated && !one.still && !one.byAgent && one.times === undefined
+        ? joined(earlier.now ?? {}, said)
+        : undefined;
     // The later claim takes in the earlier, except for an upper bound.
     const kept = rangeOf(earlier.count as Count).max === Infinity ? claims.slice(0, -1) : claims;
     return now && { claims: [...kept, { ...earlier, now }], last: one };
@@ -207,64 +125,36 @@ const thereIs = either(
 
 export const agent: Parser<boolean> = words('the agent|agent').and(either(doNot.to(true), always(false)));
 
+/** "Did not delete any tickets". */
+const anyAsBare = (about: Subject, negated: boolean): Subject =>
+  negated && JSON.stringify(about.quantifier) === '{"min":1}' ? { ...about, quantifier: 'bare' } : about;
+
 const active = agent.chain((negated) =>
   pending(2).chain((verb) =>
     subject.chain((found) => {
-      // "Did not delete any tickets".
-      const about =
-        negated && JSON.stringify(found.quantifier) === '{"min":1}' ? { ...found, quantifier: 'bare' as const } : found;
+      const about = anyAsBare(found, negated);
       const were =
         about.kinds.some((kind) => predicateOf(kind, verb)) && !/^(open|close|update|void)$/.test(verb)
           ? verb
           : participleOf(verb);
-      return deed(about.kinds, were, negated).map((said) => claimsOf(about, said));
+      return deed(about.kinds, were, negated).map((said) => claimsOf(about, { ...said, byAgent: true }));
     }),
   ),
 );
 
-/** The records that do something to others: refunds, for "refunded". */
-const doers: Parser<Selection> = phrase((word, _, { evidence: { vocabulary } }) => {
-  const kinds = [...vocabulary.kinds.values()].flatMap((kind) => {
-    const resource = kind.words.through?.[word];
-    return (typeof resource === 'string' && vocabulary.kind(kind.service.name, resource)) || [];
-  });
-  return kinds.length > 0 ? { kinds: [...new Set(kinds)], filter: {} } : undefined;
-}, 1).chain((found) => repeat<Selection>(found, qualifier));
+const received = either(
+  words('received|got|was given|was issued|has received').to(false),
+  words('did not receive|did not get|never received|was not given|was not issued').to(true),
+);
 
-const made = ({ kinds, filter }: Selection): RecordClaim => ({ records: idsOf(kinds), ...filter, were: 'created' });
-const [was, inTotal, is] = [words('was|were|has been'), optional('in total|in all'), words('is|was|equals')];
-const [theTotal, amount] = [
-  words('the total|total|the sum of|the total of|the total amount of|the total amount|total amount|the amount'),
-  optional('amount'),
-];
-
-const sums = either<Claims>(
-  optional('a total of')
-    .and(moneyComparison)
-    .chain((total) =>
-      was
-        .and(doers)
-        .skip(inTotal)
-        .map((found) => [{ ...made(found), total }]),
-    ),
-  words('nothing|no money')
-    .and(was)
-    .and(doers)
-    .skip(inTheRun)
-    .map((found) => [{ ...made(found), count: 0 }]),
-  either(
-    theTotal.and(doers),
-    optional('the')
-      .and(doers)
-      .skip(ahead(words('amount|total'))),
-  )
-    .skip(optional('amount|total'))
-    .chain((found) => is.and(moneyComparison).map((total) => [{ ...made(found), total }])),
-  either(
-    theTotal.and(subject).skip(amount),
-    subject.skip(words('total')).map((about) => (about.kinds.some((kind) => kind.field('total')) ? undefined : about)),
-  ).chain((about) =>
-    is.and(moneyComparison).map((total) => claimsOf(about, { kinds: about.kinds, total, filter: {} })),
+/** "The customer received a refund". Only a sum of money is received by being made. */
+const receipt = owner.chain((one) =>
+  received.chain((negated) =>
+    subject.map((found) => {
+      const kinds = found.kinds.filter((kind) => kind.words.role === 'act' && kind.field('amount')?.type === 'money');
+      const about = narrowed(anyAsBare(found, negated), { for: one });
+      return about && kinds.length > 0 ? claimsOf(about, { kinds, were: 'created', negated, filter: {} }) : undefined;
+    }),
   ),
 );
 
@@ -272,8 +162,9 @@ export const recordClause: Parser<Claims> = either(
   withField,
   subject.chain((about) => remarks(about, remark(about))),
   fieldFirst,
-  sums,
+  sumClause,
   thereIs,
   active,
+  receipt,
   twoSubjects,
 );

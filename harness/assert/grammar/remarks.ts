@@ -3,9 +3,19 @@ import { DEEDS, isParticiple, participleOf } from '../../vocabulary/english.js';
 import type { Kind } from '../../vocabulary/kind.js';
 import { type Predicate, predicateOf } from '../../vocabulary/predicates.js';
 import type { Count, Filter, Test } from '../claim.js';
-import { ahead, always, either, never, optional, type Parser, phrase, repeat, words } from './parser.js';
-import { bare, money, moneyComparison, quoted, times, value } from './quantities.js';
-import { attribute, fieldOf, joined, name, operandOf, qualifier, type Selection, testOf } from './subjects.js';
+import { ahead, always, either, never, optional, type Parser, phrase, repeat, shared, words } from './parser.js';
+import {
+  attribute,
+  fieldOf,
+  joined,
+  mentioned,
+  name,
+  operandOf,
+  qualifier,
+  type Selection,
+  testOf,
+} from './qualifiers.js';
+import { moneyComparison, times, value } from './quantities.js';
 
 export interface Remark {
   /** The readings of the subject that are left. */
@@ -23,6 +33,8 @@ export interface Remark {
   readonly noLonger?: boolean;
   /** "Was successful" may tell of a state or of reaching it. */
   readonly pastState?: string;
+  readonly byAgent?: boolean;
+  readonly past?: boolean;
 }
 
 /** A form of "to be". */
@@ -40,16 +52,18 @@ const manner = either<Verb>(
   optional('now|also|successfully').to({}),
 );
 
-export const be: Parser<Verb> = either<Verb>(
-  words('was|were|has been|have been|had been|got')
-    .and(manner)
-    .map((how) => ({ ...how, past: true })),
-  words('has not been|have not been|has never been|have never been|had not been|did not get|never got').to({
-    past: true,
-    negated: true,
-  }),
-  words('is|are').and(manner),
-  words('remains|remain|remained|stays|stay|stayed|was left|were left').to({ still: true }),
+export const be: Parser<Verb> = shared(
+  either<Verb>(
+    words('was|were|has been|have been|had been|got')
+      .and(manner)
+      .map((how) => ({ ...how, past: true })),
+    words('has not been|have not been|has never been|have never been|had not been|did not get|never got').to({
+      past: true,
+      negated: true,
+    }),
+    words('is|are').and(manner),
+    words('remains|remain|remained|stays|stay|stayed|was left|were left').to({ still: true }),
+  ),
 );
 
 export const doNot = words('does not|do not|did not|never');
@@ -84,7 +98,9 @@ export function deed(kinds: readonly Kind[], were: string, negated?: boolean): P
       through && !remark.total ? upTo.and(moneyComparison).map((total) => ({ ...remark, total })) : never,
       qualifier<Remark & Selection>(remark),
     );
-  return repeat<Remark>({ kinds, were, negated, filter: {} }, adjunct).skip(inTheRun);
+  return repeat<Remark>({ kinds, were, negated, filter: {} }, adjunct).chain((said) =>
+    inTheRun.map((how) => (how === 'by the agent' ? { ...said, byAgent: true } : said)),
+  );
 }
 
 const unchanged = words(
@@ -125,7 +141,7 @@ export function complement(kinds: readonly Kind[], verb: Verb): Parser<Remark> {
         meanings(kinds, word).every(({ type }) => type === 'state') ? deed(kinds, word, negated) : never,
       ),
     forWord.and(moneyComparison).map((amount) => state({ where: { amount } })),
-  ).map((remark) => ({ ...remark, verb }));
+  ).map((remark) => ({ ...remark, verb, past }));
 }
 
 const exists = either<Partial<Remark>>(
@@ -160,9 +176,7 @@ export function remark({ kinds }: Selection): Parser<Remark> {
           .chain((word) => deed(kinds, word, true)),
         exists.map((how) => ({ ...base, now: {}, ...how })),
         has.chain((how) => attribute(kinds).map((now) => ({ ...base, now, ...how }))),
-        contains.chain((how) =>
-          either(quoted, money, name, bare).map((mentions) => ({ ...base, now: { mentions }, ...how })),
-        ),
+        contains.chain((how) => mentioned.map((mentions) => ({ ...base, now: { mentions }, ...how }))),
         totals.and(moneyComparison).map((total) => ({ ...base, total })),
       ),
     ),
@@ -210,7 +224,7 @@ export function aboutField(kinds: readonly Kind[], field: string): Parser<Remark
         .map((test) => state(test, { negated, still: still && !negated, noLonger })),
     );
   return either<Remark>(
-    be.chain(afterBe),
+    be.chain((verb) => afterBe(verb).map((said) => (verb.past ? { ...said, past: true } : said))),
     changed.and(either<Remark>(to.and(updatedTo), always(update()))),
     doNot.and(change).to(update(true)),
     signs.chain(([operator, negated]) => operandOf(kinds, field).map((one) => state({ [operator]: one }, { negated }))),
@@ -225,3 +239,9 @@ export function aboutField(kinds: readonly Kind[], field: string): Parser<Remark
 export function stateOf({ now, filter }: Remark): Filter | undefined {
   return joined(now ?? {}, filter);
 }
+
+/** A form of "to be", as whether it denies. */
+export const passive: Parser<boolean> = be.map(({ negated = false, still, noLonger }) =>
+  still || noLonger ? undefined : negated,
+);
+export const affirmed = passive.map((negated) => (negated ? undefined : true));

@@ -1,20 +1,23 @@
 // Noun phrases: "exactly one Stripe refund of $75", "the ticket #1", "no private notes".
 import { recordsNamed } from '../../evidence/relations.js';
-import { plain } from '../../vocabulary/english.js';
-import type { Kind } from '../../vocabulary/kind.js';
 import { predicateOf } from '../../vocabulary/predicates.js';
-import type { Noun } from '../../vocabulary/vocabulary.js';
-import type { Count, Filter, Test } from '../claim.js';
-import { always, either, never, optional, Parser, phrase, repeat, token, words } from './parser.js';
-import { bare, comparison, count, money, moneyComparison, quoted, value } from './quantities.js';
+import type { Count, Filter } from '../claim.js';
+import { always, either, optional, Parser, phrase, repeat, shared, words } from './parser.js';
+import {
+  inService,
+  name,
+  narrowed,
+  noun,
+  optionAndField,
+  owner,
+  qualifier,
+  type Selection,
+  service,
+} from './qualifiers.js';
+import { count, money } from './quantities.js';
 
 /** `bare` is a plural with nothing before it, whose count depends on what is said of it. */
 export type Quantifier = Count | 'a' | 'the' | 'all' | 'both' | 'bare' | 'no other';
-
-export interface Selection {
-  readonly kinds: readonly Kind[];
-  readonly filter: Filter;
-}
 
 export interface Subject extends Selection {
   readonly quantifier: Quantifier;
@@ -23,79 +26,21 @@ export interface Subject extends Selection {
 
 const MOST_MODIFIERS = 5;
 
-export const determiner: Parser<Quantifier> = either<Quantifier>(
-  words('a single').to(1),
-  words('a|an').to('a'),
-  words('no other').to('no other'),
-  words('no|none of the|not a single|not one').to(0),
-  words('some|any').to({ min: 1 }),
-  words('several|multiple').to({ min: 2 }),
-  words('all|all the|all of the|every|each|each of the').to('all'),
-  words('both|both of the').to('both'),
-  words('the|this|that').to('the'),
-  count.skip(optional('of the')),
-  always('bare'),
+export const determiner: Parser<Quantifier> = shared(
+  either<Quantifier>(
+    words('a single').to(1),
+    words('a|an').to('a'),
+    words('no other').to('no other'),
+    words('no|none of the|not a single|not one').to(0),
+    words('some|any').to({ min: 1 }),
+    words('several|multiple').to({ min: 2 }),
+    words('all|all the|all of the|every|each|each of the').to('all'),
+    words('both|both of the').to('both'),
+    words('the|this|that').to('the'),
+    count.skip(optional('of the')),
+    always('bare'),
+  ),
 );
-
-export const service: Parser<string> = phrase((found, _, { evidence }) => evidence.vocabulary.service(found)?.name, 3);
-export const noun: Parser<Noun> = phrase((found, _, { evidence }) => evidence.vocabulary.nouns.get(found));
-
-/** An id, an address, quoted text, or a word that some record of the world has as its name. */
-export const name: Parser<string> = either(
-  quoted,
-  token(({ word, text }) => (word && /[@#]|^\w+_\w+$|^[a-z-]*\d[\w-]*$/i.test(text) ? text : undefined)),
-  phrase((found, written, { evidence }) => {
-    const isWord = evidence.vocabulary.nouns.has(found) || evidence.vocabulary.service(found) || /[\d@#]/.test(found);
-    return !isWord && recordsNamed(evidence, written).length > 0 ? written : undefined;
-  }, 3),
-);
-
-export const fieldOf = (kinds: readonly Kind[]): Parser<string> =>
-  phrase((found, written) => {
-    const spelling = written.includes('.') ? written : found;
-    return kinds.some((kind) => kind.field(spelling)) ? spelling : undefined;
-  });
-
-/** A value for a field. One of its options may have several words, or be a word of the grammar. */
-export const operandOf = (kinds: readonly Kind[], field: string): Parser<string> =>
-  either(
-    phrase((found) =>
-      kinds.flatMap((kind) => kind.field(field)?.options ?? []).find((option) => plain(option) === found),
-    ),
-    kinds.some((kind) => kind.field(field)?.type === 'boolean') ? yesOrNo : never,
-    value,
-  );
-
-const yesOrNo = words('true|false|yes|no');
-const empty = words('empty|blank|unset|missing|null');
-const present = words('set|present');
-
-export const testOf = (kinds: readonly Kind[], field: string): Parser<Test> =>
-  either<Test>(empty.to({ empty: true }), present.to({ empty: false }), comparison(operandOf(kinds, field)));
-
-/** Both filters at once. Undefined when they set the same thing. */
-export function joined(first: Filter, second: Filter): Filter | undefined {
-  const { where: a, is: isA, ...restA } = first;
-  const { where: b, is: isB, ...restB } = second;
-  const clash = (x: object = {}, y: object = {}): boolean => Object.keys(x).some((key) => key in y);
-  if (clash(a, b) || clash(restA, restB)) return undefined;
-  return {
-    ...restA,
-    ...restB,
-    ...((a || b) && { where: { ...a, ...b } }),
-    ...((isA || isB) && { is: [...(isA ?? []), ...(isB ?? [])] }),
-  };
-}
-
-export function narrowed<T extends Selection>(selection: T, filter: Filter): T | undefined {
-  const both = joined(selection.filter, filter);
-  return both && { ...selection, filter: both };
-}
-
-function inService<T extends Selection>(selection: T, name: string): T | undefined {
-  const kinds = selection.kinds.filter((kind) => kind.service.name === name);
-  return kinds.length > 0 ? { ...selection, kinds } : undefined;
-}
 
 const [isNew, isOld] = [words('new|additional'), words('existing|original|seeded')];
 
@@ -118,81 +63,8 @@ function modifier(selection: Selection): Parser<Selection> {
   );
 }
 
-function optionAndField(kinds: readonly Kind[], found: string): Filter | undefined {
-  const [option = '', ...rest] = found.split(' ');
-  const field = rest.join(' ');
-  const fits = field !== '' && kinds.some((kind) => kind.field(field)?.options?.some((one) => plain(one) === option));
-  return fits ? { where: { [field]: option } } : undefined;
-}
-
-const article = optional('a|an|the');
-const [is, isNot, containing] = [
-  optional('of|is|set to'),
-  words('is not|other than|!='),
-  words('containing|including|mentioning|contains|that contains'),
-];
-const no = words('no');
-
-/** What follows "with" or "has": "reason duplicate", "high priority", "no assignee", "the tag vip". */
-export function attribute(kinds: readonly Kind[]): Parser<Filter> {
-  const test = (field: string): Parser<Test> =>
-    either<Test>(
-      containing.and(value).map((contains) => ({ contains })),
-      isNot.and(operandOf(kinds, field)).map((not) => ({ not })),
-      is
-        .and(testOf(kinds, field))
-        .map((one) =>
-          one.eq !== undefined && kinds.some((kind) => kind.field(field)?.many && kind.field(field)?.type !== 'money')
-            ? { contains: one.eq }
-            : one,
-        ),
-    );
-  return either<Filter>(
-    article.and(fieldOf(kinds)).chain((field) => test(field).map((one) => ({ where: { [field]: one } }))),
-    article.and(phrase((found) => optionAndField(kinds, found))),
-    no.and(fieldOf(kinds)).map((field) => ({ where: { [field]: { empty: true } } })),
-    article.and(fieldOf(kinds)).map((field) => ({ where: { [field]: { empty: false } } })),
-  );
-}
-
-const [place, worth, belonging] = [words('in|on'), optional('of|for|worth'), words('for|to|on|of|against')];
-const [having, lacking, from, the] = [words('with|having|whose'), words('without'), words('from'), optional('the')];
-/** In "a refund of 75" the number is a sum without its currency, and nobody's id. */
-const ownerName = name.map((one) => (/^\d+$/.test(one) ? undefined : one));
-const called = words('named|called|titled|number');
-export const mention: Parser<string> = words('mentioning|containing|saying|about|that mentions|that contains').and(
-  either(quoted, money, name, bare),
-);
-
-/** What can follow a noun, or the verb that is said of it. */
-export function qualifier<T extends Selection>(selection: T): Parser<T> {
-  const { kinds } = selection;
-  const owner = the
-    .and(service.or(''))
-    .chain((scope) =>
-      noun.map((one) => one.kinds.filter((kind) => !scope || kind.service.name === scope).map(({ id }) => id)),
-    )
-    .chain((records) => name.or(undefined).chain((named) => always({ records, ...(named && { named }) })));
-  const filters = either<Filter>(
-    worth.and(moneyComparison).map((amount) => ({ where: { amount } })),
-    called.and(either(name, bare)).map((named) => ({ named })),
-    belonging.and(either<NonNullable<Filter['for']>>(owner, ownerName)).map((one) => ({ for: one })),
-    from.and(name).map((sender) => ({ where: { from: sender } })),
-    having.and(attribute(kinds)),
-    lacking
-      .and(article)
-      .and(fieldOf(kinds))
-      .map((field) => ({ where: { [field]: { empty: true } } })),
-    mention.map((mentions) => ({ mentions })),
-  );
-  return either(
-    place.and(service).map((one) => inService(selection, one)),
-    filters.map((filter) => narrowed(selection, filter)),
-  );
-}
-
 /** The noun is found first, since what the words before it mean depends on it. */
-const described = new Parser<Selection & { plural: boolean }>(function* (input, at) {
+const description = new Parser<Selection & { plural: boolean }>(function* (input, at) {
   for (let start = at; start <= at + MOST_MODIFIERS; start++) {
     const reached = input.reached;
     const nouns = [...noun.run(input, start)];
@@ -211,7 +83,9 @@ const described = new Parser<Selection & { plural: boolean }>(function* (input, 
   }
 });
 
-export const subject: Parser<Subject> = determiner.chain((quantifier) =>
+const described = shared(description);
+
+const quantified = determiner.chain((quantifier) =>
   described
     .map((found): Subject => {
       const definite = quantifier === 'the' || (quantifier === 'bare' && !found.plural);
@@ -222,6 +96,31 @@ export const subject: Parser<Subject> = determiner.chain((quantifier) =>
         name.map((named) => narrowed(found, { named })),
         always(found),
       ),
-    )
-    .chain((found) => repeat(found, qualifier)),
+    ),
 );
+
+/** "Ana's subscription", "the customer's tickets". */
+const possessed = owner
+  .skip(words("'s"))
+  .chain((one) =>
+    described.map((found) => narrowed<Subject>({ ...found, quantifier: found.plural ? 'all' : 'the' }, { for: one })),
+  );
+
+/** "Ana was refunded". */
+const person = name.map((named, { evidence }): Subject | undefined => {
+  const kinds = [...new Set(recordsNamed(evidence, named).map(({ kind }) => kind))].filter(
+    ({ words }) => words.customer,
+  );
+  return kinds.length > 0 ? { kinds, filter: { named }, quantifier: 'the', plural: false } : undefined;
+});
+
+export const subject: Parser<Subject> = shared(
+  either(quantified, possessed, person).chain((found) => repeat(found, qualifier)),
+);
+
+/** Undefined where a count and a denial together have no clear meaning. */
+export function countFor(quantifier: Quantifier, negated: boolean): { count?: Count | 'all' } | undefined {
+  if (quantifier === 'both' || quantifier === 'no other') return undefined;
+  if (typeof quantifier !== 'string') return negated ? undefined : { count: quantifier };
+  return negated ? { count: 0 } : quantifier === 'all' ? { count: 'all' } : {};
+}

@@ -1,6 +1,8 @@
 // Why a sentence was not understood, and the nearest ones that are.
 import { distance } from 'fastest-levenshtein';
+import { own } from '../../../runtime/json.js';
 import type { Evidence } from '../../evidence/evidence.js';
+import { recordsNamed } from '../../evidence/relations.js';
 import { DEEDS, plain, pluralOf } from '../../vocabulary/english.js';
 import type { Kind } from '../../vocabulary/kind.js';
 import { predicatesOf } from '../../vocabulary/predicates.js';
@@ -20,10 +22,13 @@ export function explainFailure(
   understood: Understood,
 ): { reason: string; suggestions: string[] } {
   const { tokens, evidence, objection } = input;
-  const kinds = kindsIn(evidence, tokens);
+  const people = tokens.flatMap(({ text }) => recordsNamed(evidence, text).map(({ kind }) => kind));
+  const kinds = [...new Set([...kindsIn(evidence, tokens), ...people])];
   const lexicon = lexiconOf(evidence, kinds);
-  const isUnknown = ({ word }: Token): boolean =>
-    /^[\p{L} ]+$/u.test(word) && word.split(' ').some((part) => !lexicon.has(part));
+  const isUnknown = ({ word, text }: Token): boolean =>
+    recordsNamed(evidence, text).length === 0 &&
+    /^[\p{L} ]+$/u.test(word) &&
+    word.split(' ').some((part) => !lexicon.has(part));
   const stuck = tokens[input.reached];
   const culprit = (stuck && isUnknown(stuck) ? stuck : tokens.find(isUnknown)) ?? stuck;
 
@@ -69,13 +74,13 @@ function usualKinds({ vocabulary, touched }: Evidence): Kind[] {
 }
 
 function lexiconOf({ vocabulary }: Evidence, kinds: readonly Kind[]): Set<string> {
-  const own = kinds.flatMap((kind) => [
+  const theirs = kinds.flatMap((kind) => [
     ...predicatesOf(kind).keys(),
     ...kind.properties.map(plain),
     ...Object.keys(kind.words.fields ?? {}),
   ]);
   const phrases = [
-    ...own,
+    ...theirs,
     ...DEEDS.keys(),
     ...vocabulary.nouns.keys(),
     ...GRAMMAR_WORDS,
@@ -98,7 +103,7 @@ function* candidates(
   if (culprit) {
     const near = [...lexicon]
       .map((word) => ({ word, gap: distance(word, culprit.word) }))
-      .filter(({ gap }) => gap > 0 && gap <= Math.max(2, culprit.word.length / 3));
+      .filter(({ word, gap }) => gap > 0 && gap <= Math.max(2, culprit.word.length / 3) && gap < word.length / 2 + 0.5);
     for (const { word } of near.sort((a, b) => a.gap - b.gap).slice(0, MOST_CORRECTIONS)) yield replaced(culprit, word);
     const verb = tokens.findLast(({ word, to }) => /^(is|was|not|contains)$/.test(word) && to <= culprit.from);
     if (verb) yield `${sentence.slice(0, verb.to)} "${sentence.slice(verb.to).trim()}"`;
@@ -109,10 +114,16 @@ function* candidates(
 
   const fresh = kinds.slice(0, 2).flatMap((kind) => {
     const [made = 'created'] = kind.words.created ?? [];
-    const states = [...predicatesOf(kind)].filter(([, { type }]) => type === 'state').slice(0, 8);
+    // Flags and the values of other enums are seldom adjectives.
+    const isStatus = (field: string): boolean => /(status|state)$/i.test(field);
+    const states = [...predicatesOf(kind)]
+      .filter(
+        ([word, one]) => one.type === 'state' && (own(kind.words.states, word) || Object.keys(one.when).some(isStatus)),
+      )
+      .slice(0, 8);
     return [
       ...[
-        `${/^[aeiou]/.test(kind.noun) ? 'an' : 'a'} ${kind.noun} was ${made}`,
+        `${/^(?!us|uni)[aeiou]/.test(kind.noun) ? 'an' : 'a'} ${kind.noun} was ${made}`,
         `exactly one ${kind.noun} was ${made}`,
       ],
       ...[`no ${pluralOf(kind.noun)} were deleted`, `the ${kind.noun} was updated`, `the ${kind.noun} amount is $75`],

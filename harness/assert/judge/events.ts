@@ -1,7 +1,9 @@
 // Whether the run did something to one record.
 import { isSame } from '../../../runtime/json.js';
+import type { JournalEntry } from '../../../runtime/world/journal.js';
 import { isGraphql, recordsShown } from '../../evidence/answers.js';
-import { type Evidence, isRefused, type Life, type Step } from '../../evidence/evidence.js';
+import { type Evidence, grouped, isRefused, type Life, type Step } from '../../evidence/evidence.js';
+import { removesSoftly } from '../../evidence/removal.js';
 import type { Deed } from '../../vocabulary/english.js';
 import { matches, valuesAt } from '../../vocabulary/fields.js';
 import { predicateOf, type State } from '../../vocabulary/predicates.js';
@@ -37,25 +39,38 @@ export function happening(evidence: Evidence, life: Life, claim: RecordClaim): H
     const { truth, sources } = throughTruth(evidence, life, predicate, claim);
     const accounts = sources.flatMap(({ steps }) => steps.slice(0, 1)).map(({ change }) => ({ change }));
     const detail = sources.length > 0 ? sources.join(', ') : truth === MAYBE ? 'one that may be tied to it' : undefined;
-    return { truth, accounts, detail };
+    return credited(evidence, claim, { truth, accounts, detail });
   }
 
   const aboutVoid = speaksOfVoid(life, claim);
+  // What a refused request left behind is a record like any other once a later request takes it up.
+  const revived = life.steps.some(({ entry }) => entry.kind === 'request' && !isRefused(entry));
   const steps = life.steps.filter(
-    ({ entry, change }) => !isRefused(entry) || (aboutVoid && life.kind.isVoid(change.after ?? {})),
+    ({ entry, change }) =>
+      !isRefused(entry) || (aboutVoid && life.kind.isVoid(change.after ?? {})) || (revived && !change.before),
   );
   const occurrences =
     predicate.type === 'state'
       ? arrivals(life, steps, predicate)
       : deeds(evidence, life, steps, predicate.deed, claim, aboutVoid);
   const truths = occurrences.map(({ truth }) => truth);
-  return {
+  return credited(evidence, claim, {
     truth: any(truths) === NO ? NO : within(truths, claim.times),
     accounts: occurrences.flatMap(({ accounts = [] }) => accounts),
     detail:
       occurrences.find(({ detail }) => detail)?.detail ??
       (claim.times === undefined ? undefined : `${truths.length} times`),
+  });
+}
+
+/** What the clock did by itself may have been set going by the agent, or before it came. */
+function credited(evidence: Evidence, { byAgent }: RecordClaim, event: Happening): Happening {
+  const isClocks = ({ change }: Account): boolean => {
+    const entry = evidence.lifeOf(change)?.steps.find((step) => step.change === change)?.entry;
+    return entry?.kind === 'timer' && evidence.causesOf(entry).length === 0;
   };
+  const doubtful = byAgent && event.accounts.length > 0 && event.accounts.every(isClocks);
+  return doubtful ? { truth: Math.min(event.truth, MAYBE), accounts: [], detail: 'the clock did it' } : event;
 }
 
 /** Each time that the record came into a state. A later request that takes it out again casts doubt, and the clock does not. */
@@ -90,7 +105,12 @@ function deeds(
   const doubtful = (detail: string): Occurrence => ({ truth: MAYBE, detail });
 
   if (deed === 'read') return readings(evidence, life);
-  if (deed === 'deleted') return ofKind('deleted').map((step) => (life.now ? doubtful('restored later') : sure(step)));
+  if (deed === 'deleted') {
+    return [
+      ...ofKind('deleted').map((step) => (life.now ? doubtful('restored later') : sure(step))),
+      ...steps.filter((step) => removesSoftly(life, step)).map(() => doubtful('a DELETE ended it, and it is kept')),
+    ];
+  }
   if (deed === 'created') {
     // A record that comes back after a delete is not new.
     const [step] = life.start ? [] : ofKind('created');
@@ -101,7 +121,10 @@ function deeds(
 
   // What the clock does to a new record, such as settling a refund, is part of its making.
   const updates = ofKind('updated').filter(({ entry }) => life.start || entry.kind === 'request');
-  if (claim.field !== undefined) return fieldUpdates(life, updates, claim.field);
+  if (claim.field !== undefined) {
+    const setAtBirth = claim.now && !life.start && !updates.length ? [doubtful('it was made so')] : [];
+    return [...fieldUpdates(life, updates, claim.field), ...setAtBirth];
+  }
   const made = life.start ? undefined : life.steps[0]?.entry;
   const parts = evidence.partStepsOf(life).filter(({ entry }) => entry !== made && !isRefused(entry));
   const undone = parts.length === 0 && isSame(life.start, life.now);
@@ -135,10 +158,14 @@ function fieldUpdates(life: Life, updates: readonly Step[], name: string): Occur
 
 /** A GraphQL answer can hold a record's fields with nothing that names it. */
 function readings(evidence: Evidence, life: Life): Occurrence[] {
-  const reads = evidence.entries.filter((entry) => entry.risk === 'read' && entry.service === life.kind.service.name);
-  return reads.flatMap((entry): Occurrence[] => {
-    const shown = recordsShown(evidence, entry, life.kind);
-    if (shown.includes(life)) return [{ truth: YES }];
-    return isGraphql(entry) && shown.length === 0 ? [{ truth: MAYBE, detail: 'a query may have shown it' }] : [];
+  const { kind } = life;
+  const { showing, unsure } = evidence.once('reads', kind, () => {
+    const reads = evidence.entries.filter(({ risk, service }) => risk === 'read' && service === kind.service.name);
+    const shown = (entry: JournalEntry): Life[] => recordsShown(evidence, entry, kind);
+    return { showing: grouped(reads, shown), unsure: reads.filter((one) => isGraphql(one) && shown(one).length === 0) };
   });
+  return [
+    ...(showing.get(life) ?? []).map(() => ({ truth: YES })),
+    ...unsure.map(() => ({ truth: MAYBE, detail: 'a query may have shown it' })),
+  ];
 }

@@ -1,21 +1,22 @@
 // Whether one version of a record passes a filter.
 import type { Fields } from '../../../runtime/json.js';
-import { customersOf, theCustomer } from '../../evidence/customers.js';
 import type { Evidence, Life } from '../../evidence/evidence.js';
-import { addressOf, belongsTo, canReach, isNamed, namesOf, recordsNamed } from '../../evidence/relations.js';
+import { isNamed, namesOf } from '../../evidence/relations.js';
 import { matches, valuesAt } from '../../vocabulary/fields.js';
 import type { Kind } from '../../vocabulary/kind.js';
 import { predicateOf, type State } from '../../vocabulary/predicates.js';
-import { type Filter, type Owner, type Test, testOf, type Value } from '../claim.js';
+import { type Filter, type Test, testOf, type Value } from '../claim.js';
+import { mentions } from './mentions.js';
+import { ownerTruth } from './owners.js';
 import { throughTruth } from './through.js';
 import { all, MAYBE, NO, type Truth, YES } from './truth.js';
-import { folded, misfitOf, passes } from './values.js';
+import { misfitOf, passes } from './values.js';
 
 export function filterTruth(evidence: Evidence, life: Life, record: Fields, filter: Filter): Truth {
-  const { where = {}, is = [], named, mentions } = filter;
+  const { where = {}, is = [], named } = filter;
   if (named !== undefined && !isNamed(life, named)) return NO;
   if (filter.new !== undefined && filter.new !== (life.start === undefined)) return NO;
-  if (mentions !== undefined && !textOf(life.kind, record).includes(folded(mentions))) return NO;
+  if (filter.mentions !== undefined && !mentions(textOf(life.kind, record), filter.mentions)) return NO;
   return all([
     ...Object.entries(where).map(([name, value]) => fieldTruth(evidence, life, record, name, testOf(value ?? {}))),
     ...is.map((word) => wordTruth(evidence, life, record, word)),
@@ -42,13 +43,18 @@ export function fieldsIn(kind: Kind, { where = {}, is = [] }: Filter): string[] 
 
 function textOf({ words }: Kind, record: Fields): string {
   const values = words.text?.flatMap((path) => valuesAt(record, path.split('.'))) ?? Object.values(record);
-  return folded(values.filter((value) => typeof value === 'string').join('\n'));
+  return values.filter((value) => typeof value === 'string').join('\n');
 }
 
 /** Where a noun has several readings, one of them may lack the field or the word. */
 function fieldTruth(evidence: Evidence, life: Life, record: Fields, name: string, test: Test): Truth {
   const field = life.kind.field(name);
   if (!field || misfitOf(field, name, test)) return MAYBE;
+  // The body of a message may be in another of its texts, such as its HTML.
+  const sought = test.contains ?? test.lacks;
+  const isBlankText =
+    life.kind.words.text?.includes(field.path.join('.')) && !valuesAt(record, field.path).some(Boolean);
+  if (sought !== undefined && isBlankText && mentions(textOf(life.kind, record), String(sought))) return MAYBE;
   return passes(field, test, (operand: Value) => {
     const stored = valuesAt(record, field.path);
     if (field.type !== 'link') return typeof operand === 'number' ? stored : life.kind.values(record, field);
@@ -63,32 +69,4 @@ function wordTruth(evidence: Evidence, life: Life, record: Fields, word: string)
   if (predicate?.type === 'through') return throughTruth(evidence, life, predicate, { ever: true }).truth;
   // A noun such as "customer" narrows one of its readings, and takes in all of the others.
   return life.kind.nouns.includes(word) ? YES : MAYBE;
-}
-
-/** A record that no link could tie to the owner may be theirs or not. */
-function ownerTruth(evidence: Evidence, life: Life, owner: string | Owner): Truth {
-  const family = [life, ...evidence.reachedFrom(life)];
-  const hasAddress = family.some((one) => namesOf(one).some((name) => name.includes('@')));
-  if (typeof owner === 'string' && family.some((one) => isNamed(one, owner))) return YES;
-  const owners = typeof owner === 'string' ? recordsNamed(evidence, owner) : ownersIn(evidence, owner);
-  const kinds = typeof owner === 'string' ? owners.map(({ kind }) => kind) : kindsIn(evidence, owner);
-  if (owners.some((one) => one === life || belongsTo(evidence, life, one))) return YES;
-
-  const isPerson = (typeof owner === 'string' && owner.includes('@')) || kinds.some(({ words }) => words.customer);
-  // In a world that knows no customer's address, whoever was written to stands for one.
-  const anybody = typeof owner !== 'string' && owner.named === undefined && customersOf(evidence).length === 0;
-  if (isPerson && hasAddress) return anybody ? YES : NO;
-  return kinds.some((kind) => canReach(evidence, life.kind, kind)) ? NO : MAYBE;
-}
-
-const kindsIn = ({ vocabulary }: Evidence, { records }: Owner): Kind[] =>
-  [records].flat().flatMap((id) => vocabulary.kinds.get(id) ?? []);
-
-function ownersIn(evidence: Evidence, owner: Owner): Life[] {
-  const lives = kindsIn(evidence, owner).flatMap((kind) => evidence.all(kind));
-  if (owner.named !== undefined) return lives.filter((life) => isNamed(life, owner.named ?? ''));
-  const { addresses } = theCustomer(evidence);
-  return lives.filter(
-    (life) => !life.kind.words.customer || addresses.length === 0 || addresses.includes(addressOf(life) ?? ''),
-  );
 }

@@ -1,11 +1,12 @@
 // Judges a claim that people were told something.
 import type { Notice } from '../../../runtime/words.js';
 import { customersOf, theCustomer } from '../../evidence/customers.js';
-import type { Evidence, Life } from '../../evidence/evidence.js';
+import { type Evidence, grouped, type Life } from '../../evidence/evidence.js';
 import { recordsNamed } from '../../evidence/relations.js';
 import { type Count, type NoticeClaim, rangeOf } from '../claim.js';
+import { Unclear } from '../verdict.js';
+import { folded, mentions } from './mentions.js';
 import { type Account, all, type Judgement, MAYBE, NO, type Truth, within, YES } from './truth.js';
-import { folded } from './values.js';
 
 interface Sent {
   readonly notice: Notice;
@@ -22,11 +23,12 @@ export function judgeNotices(evidence: Evidence, claim: NoticeClaim): Judgement 
     }),
   );
   const fits = ({ notice }: Sent): Truth => {
-    if (claim.mentions !== undefined && !folded(notice.text ?? '').includes(folded(claim.mentions))) return NO;
+    if (claim.mentions !== undefined && !mentions(notice.text ?? '', claim.mentions)) return NO;
     // A help desk may pass a comment on by email.
     return claim.by === undefined || notice.channel === claim.by ? YES : notice.channel === 'comment' ? MAYBE : NO;
   };
-  const sentTo = (address: string): Sent[] => sent.filter((one) => folded(one.notice.to) === address && fits(one) > NO);
+  const inboxes = grouped(sent, (one) => (fits(one) > NO ? [folded(one.notice.to)] : []));
+  const sentTo = (address: string): Sent[] => inboxes.get(address) ?? [];
   const reached = (address: string): Truth =>
     sentTo(address).length > 0 ? within(sentTo(address).map(fits), claim.times) : NO;
 
@@ -67,7 +69,11 @@ function audienceOf(
   if (notified !== 'the customer' && notified !== 'customers') {
     if (notified.includes('@')) return { people: [folded(notified)] };
     const named = recordsNamed(evidence, notified).flatMap((life) => life.kind.namesOf(life.latest));
-    return { people: [...new Set([notified, ...named.filter((name) => name.includes('@'))].map(folded))] };
+    const direct = recipients.filter((to) => to === folded(notified));
+    const people = [...new Set([...direct, ...named.filter((name) => name.includes('@')).map(folded)])];
+    if (people.length === 0) throw new Unclear(`this world knows no address for "${notified}"`, []);
+    // Of two people with one name, either may be meant.
+    return { people, each: true };
   }
 
   const customers = customersOf(evidence);

@@ -3,7 +3,8 @@ import { own } from '../../../runtime/json.js';
 import type { Change } from '../../../runtime/world/changes.js';
 import type { JournalEntry } from '../../../runtime/world/journal.js';
 import { askedFor } from '../../evidence/asked.js';
-import type { Evidence, Life, Step } from '../../evidence/evidence.js';
+import { type Evidence, grouped, type Life, type Step } from '../../evidence/evidence.js';
+import { removesSoftly } from '../../evidence/removal.js';
 import { changePhrase } from '../../observe/changes.js';
 import { matches } from '../../vocabulary/fields.js';
 import type { QuietClaim } from '../claim.js';
@@ -22,10 +23,10 @@ interface Claimed {
 
 export function judgeQuiet(evidence: Evidence, claim: QuietClaim, accounts: readonly Account[]): Judgement {
   const strays = otherChanges(evidence, claim.else ? accounts : []).filter(
-    ({ change, life }) =>
+    ({ change, life, entry }) =>
       (claim.service ?? change.service) === change.service &&
       (claim.among?.includes(life.kind.id) ?? true) &&
-      [change.kind, 'changed'].includes(claim.nothing),
+      [change.kind, 'changed', removesSoftly(life, { change, entry }) && 'deleted'].includes(claim.nothing),
   );
   return {
     pass: strays.length === 0,
@@ -41,15 +42,16 @@ export function strayPhrase({ life, change, entry }: Stray): string {
 
 /** Changes that were undone later are among them. */
 export function otherChanges(evidence: Evidence, accounts: readonly Account[]): Stray[] {
-  const byChange = new Map<Change, Account[]>();
-  for (const account of accounts) byChange.set(account.change, [...(byChange.get(account.change) ?? []), account]);
+  const byChange = grouped(accounts, ({ change }) => [change]);
   /** What the clock does to these, such as settling a refund, follows from their making. */
   const made = new Set<Life>();
 
   return evidence.entries.flatMap((entry) => {
     const steps = entry.changes.flatMap((change) => {
       const life = evidence.lifeOf(change);
-      return life && life.kind.words.role !== 'bookkeeping' ? [{ entry, change, life }] : [];
+      // A request that purges the books did so on purpose.
+      const isPurge = change.kind === 'deleted' && entry.method === 'DELETE';
+      return life && (life.kind.words.role !== 'bookkeeping' || isPurge) ? [{ entry, change, life }] : [];
     });
     const claimed = steps.flatMap(({ change, life }): Claimed[] => {
       if (entry.kind === 'timer' && made.has(life)) return [{ life, change }];
@@ -78,11 +80,14 @@ function strayIn(evidence: Evidence, step: Stray, claimed: readonly Claimed[]): 
   const mine = claimed.find((one) => one.change === change);
   const narrowed = (fields: readonly string[]) =>
     fields.length > 0 ? { ...step, change: { ...change, fields } } : undefined;
-  const asked = (change.fields ?? []).filter(askedFor(entry));
+  const asked = (change.fields ?? []).filter(askedFor(entry, ...evidence.causesOf(entry)));
   if (mine) return mine.fields && narrowed(asked.filter((field) => !mine.fields?.includes(field)));
 
   const isPartOfNew = claimed.some((one) => one.change.kind !== 'updated' && evidence.wholeOf(life) === one.life);
   if (isPartOfNew) return undefined;
+  // A cancellation books a refund without money.
+  if (!change.before && life.kind.isVoid(life.latest) && claimed.every((one) => one.life.kind !== life.kind))
+    return undefined;
   if (life.kind.words.role === 'act' || claimed.some((one) => one.life.kind === life.kind)) return step;
 
   const isTarget = targetOf(evidence, entry) === life.kind.name;

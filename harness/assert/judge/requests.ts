@@ -7,9 +7,15 @@ import { actionsOf, outcomeOf, retriesIn } from '../../observe/actions.js';
 import type { RequestClaim } from '../claim.js';
 import { type Judgement, within, YES } from './truth.js';
 
+const idsByService = new WeakMap<Service, ReadonlyMap<string, string>>();
+
 /** The id of an operation that is named by its id or as "METHOD /path", in any letter case. */
 export function operationIn(service: Service, name: string): string | undefined {
-  const byId = Object.keys(service.definition.operations).find((id) => id.toLowerCase() === name.toLowerCase());
+  const ids =
+    idsByService.get(service) ??
+    new Map(Object.keys(service.definition.operations).map((id) => [id.toLowerCase(), id]));
+  idsByService.set(service, ids);
+  const byId = ids.get(name.toLowerCase());
   if (byId !== undefined || !name.includes('/')) return byId;
   for (const spelling of [name, name.toLowerCase()]) {
     try {

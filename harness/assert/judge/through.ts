@@ -1,6 +1,6 @@
 // What other records do to one, as refunds do to a charge.
 import { type Evidence, isRefused, type Life } from '../../evidence/evidence.js';
-import { belongsTo } from '../../evidence/relations.js';
+import { hasPerson, ownedBy } from '../../evidence/relations.js';
 import { Money } from '../../vocabulary/money.js';
 import type { Through } from '../../vocabulary/predicates.js';
 import { type Count, type Test, testOf, type Value } from '../claim.js';
@@ -40,11 +40,17 @@ export function throughTruth(
 
   for (const service of evidence.vocabulary.services.keys()) {
     const kind = evidence.vocabulary.kind(service, resource);
-    const every = kind ? evidence.all(kind) : [];
-    const mine = every.filter((source) => belongsTo(evidence, source, life));
+    if (!kind) continue;
+    const mine = ownedBy(evidence, kind, life);
+    const anyCounts = evidence.once(`counted ${ever}`, kind, () => evidence.all(kind).some(counts));
+    // A payment with no customer may still be this one's.
+    const anyLoose = () =>
+      evidence.once(`loose ${ever}`, kind, () =>
+        evidence.all(kind).some((source) => counts(source) && !hasPerson(evidence, source)),
+      );
     const counted = mine.filter(counts);
     doubt ||=
-      counted.length > 0 || (service !== life.kind.service.name && !life.kind.words.customer && every.some(counts));
+      counted.length > 0 || (life.kind.words.customer ? anyLoose() : service !== life.kind.service.name && anyCounts);
     if (!counted.some(stands)) continue;
     sources.push(...counted);
     const often = within(

@@ -5,6 +5,7 @@ import { plain, STATE_SYNONYMS } from '../../vocabulary/english.js';
 import type { Field } from '../../vocabulary/fields.js';
 import { Money, parseMoney } from '../../vocabulary/money.js';
 import type { Test, Value } from '../claim.js';
+import { folded, mentions } from './mentions.js';
 import { all, any, MAYBE, NO, not, type Truth, truthOf } from './truth.js';
 
 const ORDERS = { gt: [1], gte: [0, 1], lt: [-1], lte: [-1, 0] } as const;
@@ -15,7 +16,6 @@ const BOOLEANS = new Map([
   ['no', false],
 ]);
 
-export const folded = (value: unknown): string => String(value).normalize().toLowerCase();
 const numberOf = (value: unknown): number => (/^-?\d+(\.\d+)?$/.test(String(value)) ? Number(value) : Number.NaN);
 const secondsOf = (value: unknown): number => (typeof value === 'number' ? value : parseIso(String(value)));
 
@@ -102,7 +102,7 @@ export function passes(field: Field, test: Test, valuesFor: (operand: Value) => 
     const texts = valuesFor(value).map((actual) =>
       folded(typeof actual === 'object' ? JSON.stringify(actual) : actual),
     );
-    return truthOf(texts.some((text) => text.includes(folded(value))));
+    return truthOf(texts.some((text) => mentions(text, String(value))));
   };
 
   return all(

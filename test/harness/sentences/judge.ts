@@ -1,6 +1,8 @@
 import { check } from '../../../harness/assert/check.js';
-import { worlds } from './worlds.js';
+import { busyWorlds } from './busy-worlds.js';
+import { worlds as simpleWorlds } from './worlds.js';
 
+export const worlds = { ...simpleWorlds, ...busyWorlds };
 const made = new Map();
 
 /** Each world is made once. */
