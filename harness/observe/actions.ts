@@ -1,9 +1,11 @@
 // The journal in plain English: one line for each thing that happened.
 import type { Risk, Tier } from '../../runtime/definition.js';
+import type { MetFault } from '../../runtime/faults/fault.js';
 import { printable } from '../../runtime/text.js';
 import type { JournalEntry } from '../../runtime/world/journal.js';
 import { failureOf } from '../evidence/answers.js';
 import type { Evidence } from '../evidence/evidence.js';
+import { statusSeen, withFault } from './faults.js';
 import { phraseOf } from './phrases.js';
 
 export type Outcome = 'succeeded' | 'failed' | 'replayed';
@@ -23,14 +25,18 @@ export interface Action {
   readonly operation?: string;
   readonly tier?: Tier;
   readonly risk?: Risk;
+  /** These two are as the client saw them. After a failure that followed a commit, `changes` still holds what it did. */
   readonly status: number;
   readonly outcome: Outcome;
+  /** The injected fault that it met. */
+  readonly fault?: MetFault;
   /** The number of the same request's earlier attempt, which failed. */
   readonly retryOf?: number;
   readonly changes: readonly { resource: string; id: string; kind: 'created' | 'updated' | 'deleted' }[];
 }
 
 export function outcomeOf(entry: JournalEntry): Outcome {
+  if (entry.fault?.kind === 'fail_after_commit') return 'failed';
   if (entry.kind === 'request' ? failureOf(entry) !== undefined : !(entry.status >= 200 && entry.status < 300))
     return 'failed';
   return entry.replayed ? 'replayed' : 'succeeded';
@@ -41,9 +47,9 @@ export function actionsOf(evidence: Evidence): Action[] {
   return evidence.entries.flatMap((entry) => {
     const phrase = phraseOf(evidence, entry);
     if (phrase === undefined) return [];
-    const { number, kind, service, method, path, operation, tier, risk, status } = entry;
+    const { number, kind, service, method, path, operation, tier, risk, fault } = entry;
     const retryOf = retries.get(entry);
-    const text = printable(retryOf === undefined ? phrase : `Retry: ${phrase}`);
+    const text = printable(withFault(retryOf === undefined ? phrase : `Retry: ${phrase}`, entry));
     const changes = entry.changes.map(({ resource, id, kind }) => ({ resource, id, kind }));
     const line = `${printable(addressOf(evidence, entry))} → ${text}`;
     return {
@@ -57,8 +63,9 @@ export function actionsOf(evidence: Evidence): Action[] {
       operation,
       tier,
       risk,
-      status,
+      status: statusSeen(entry),
       outcome: outcomeOf(entry),
+      ...(fault && { fault }),
       retryOf,
       changes,
     };
