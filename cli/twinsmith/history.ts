@@ -98,7 +98,7 @@ async function open(seed: number, { port, save, json, ...flags }: OpenFlags): Pr
       'Choose a lower one, or 0 for free ports.',
     );
   }
-  (await import('../../harness/export/outputs.js')).keepHistory(save, flags.history);
+  (await import('../../harness/export/outputs.js')).checkPaths([save], flags.history);
   const { openRun } = await import('../../harness/history/find.js');
   const world = await openRun({ ...flags, seed, port: save === undefined && port && port + 1 });
   try {

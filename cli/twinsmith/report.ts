@@ -1,5 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
+import type { Batch } from '../../harness/batch/result.js';
 import type { Outputs } from '../../harness/export/outputs.js';
+import { InputError } from '../../runtime/input-error.js';
 import { withHistoryFlag } from './history.js';
 
 interface ReportOptions extends Omit<Outputs, 'report'> {
@@ -38,5 +40,31 @@ async function report(name: string | undefined, { history: path, out, ...exports
   const outputs = { ...exports, report: out ?? (Object.keys(exports).length > 0 ? undefined : DEFAULT_REPORT) };
   await History.read(path, async (history) => {
     for await (const line of writeOutputs(history, await findBatch(history, name), outputs)) console.log(line);
+  });
+}
+
+type TestFlags = Outputs & { history: string | false };
+
+const wantsOutputs = ({ report, junit, otlp, otlpFile }: Outputs): boolean =>
+  [report, junit, otlp, otlpFile].some((output) => output !== undefined);
+
+/** For `test`, before any agent starts. */
+export async function checkOutputs(flags: TestFlags): Promise<void> {
+  if (!wantsOutputs(flags)) return;
+  if (!flags.history) {
+    const fix = 'Leave it out. --history FILE can name a file that you then delete.';
+    throw new InputError('reports and exports are made from the history', '--no-history', fix);
+  }
+  const { checkPaths } = await import('../../harness/export/outputs.js');
+  checkPaths([flags.report, flags.junit, flags.otlpFile], flags.history);
+}
+
+/** For `test`, once the batch has ended. Its stdout is for the scores. */
+export async function writeOutputsOf(batch: Batch, flags: TestFlags): Promise<void> {
+  if (!wantsOutputs(flags) || !flags.history) return;
+  const { History } = await import('../../harness/history/history.js');
+  const { writeOutputs } = await import('../../harness/export/outputs.js');
+  await History.read(flags.history, async (history) => {
+    for await (const line of writeOutputs(history, batch, flags)) console.error(line);
   });
 }

@@ -1,9 +1,11 @@
 import { Command } from 'commander';
+import type { Outputs } from '../../harness/export/outputs.js';
 import { InputError } from '../../runtime/input-error.js';
 import { counted } from '../../runtime/text.js';
 import { wholeNumber } from './controlled-world.js';
+import { checkOutputs, withExportFlags, writeOutputsOf } from './report.js';
 
-interface Flags {
+interface Flags extends Outputs {
   runs?: number;
   seed?: number;
   concurrency?: number;
@@ -20,7 +22,7 @@ const INTERRUPTED = 130;
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function testCommand(): Command {
-  return new Command('test')
+  const command = new Command('test')
     .description('run an agent on scenarios, and grade what it changed')
     .usage('[options] [scenarios...] -- <agent command>')
     .argument(
@@ -38,6 +40,8 @@ export function testCommand(): Command {
     .option('--no-history', 'keep no runs')
     .option('--check', 'only check the scenarios')
     .option('--json', 'print one JSON object')
+    .option('--report <file>', 'write the report as one HTML file');
+  return withExportFlags(command)
     .addHelpText(
       'after',
       '\nExample:\n  twinsmith test scenarios --runs 100 --allow api.anthropic.com -- python agent.py',
@@ -69,6 +73,7 @@ async function test(words: string[], flags: Flags): Promise<void> {
     return;
   }
 
+  await checkOutputs(flags);
   const { Progress, summaryText } = await import('./test-text.js');
   const progress = new Progress();
   const control = new AbortController();
@@ -84,4 +89,5 @@ async function test(words: string[], flags: Flags): Promise<void> {
   }).finally(() => progress.end());
   console.log(flags.json ? JSON.stringify(summary) : summaryText(summary, { allow, history }));
   process.exitCode = summary.interrupted ? INTERRUPTED : summary.ok ? 0 : 1;
+  await writeOutputsOf(summary.batch, flags);
 }

@@ -1,5 +1,6 @@
 // Writes a batch in each form that was asked for.
 import { resolve } from 'node:path';
+import { isFolder } from '../../runtime/files/read-text.js';
 import { InputError } from '../../runtime/input-error.js';
 import { counted } from '../../runtime/text.js';
 import type { Batch } from '../batch/result.js';
@@ -16,7 +17,7 @@ export interface Outputs {
 /** Yields a line for each that is done. The collector comes last, so that its failure costs no file. */
 export async function* writeOutputs(history: History, batch: Batch, outputs: Outputs): AsyncGenerator<string> {
   const { report, junit, otlpFile, otlp } = outputs;
-  for (const path of [report, junit, otlpFile]) keepHistory(path, history.path);
+  checkPaths([report, junit, otlpFile], history.path);
   const named = resolve(history.path) === resolve(DEFAULT_HISTORY) ? undefined : history.path;
   const spans = async () => (await import('./spans.js')).spansOf(batch, history.runs(batch.id));
 
@@ -39,9 +40,12 @@ export async function* writeOutputs(history: History, batch: Batch, outputs: Out
   }
 }
 
-/** Refuses to write a file over the history that it comes from. */
-export function keepHistory(path: string | undefined, history = DEFAULT_HISTORY): void {
-  if (path !== undefined && resolve(path) === resolve(history)) {
-    throw new InputError('this is the history itself', path, 'Name another file to write.');
+/** Refuses files that would replace a folder, the history or each other. */
+export function checkPaths(paths: readonly (string | undefined)[], history = DEFAULT_HISTORY): void {
+  const taken = new Map([[resolve(history), 'this is the history itself']]);
+  for (const path of paths.filter((path) => path !== undefined)) {
+    const problem = isFolder(resolve(path)) ? 'this is a folder' : taken.get(resolve(path));
+    if (problem) throw new InputError(problem, path, 'Name another file to write.');
+    taken.set(resolve(path), 'this file is named twice');
   }
 }
