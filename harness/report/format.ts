@@ -23,8 +23,9 @@ export function amount(value: number, places = 2): string {
 
 export function money(value: number, currency: string): string {
   if (!/^[a-z]{3}$/i.test(currency)) return `${amount(value)} ${currency}`.trim();
-  const tiny = value > 0 && value < 0.01 && { maximumSignificantDigits: 1 };
-  return value.toLocaleString('en-US', { style: 'currency', currency, ...tiny });
+  const text = (options = {}) => value.toLocaleString('en-US', { style: 'currency', currency, ...options });
+  // A small mean must not read as nothing.
+  return /[1-9]/.test(text()) || value === 0 ? text() : text({ maximumSignificantDigits: 1 });
 }
 
 export function moneyWrong(sums: Scores['moneyWrong']): string {

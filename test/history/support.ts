@@ -1,4 +1,8 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { History } from '../../harness/history/history.js';
 import { scratch } from '../support/scratch.js';
@@ -98,4 +102,18 @@ export async function all(items) {
   const list = [];
   for await (const item of items) list.push(item);
   return list;
+}
+
+const program = fileURLToPath(new URL('../../dist/cli/twinsmith.js', import.meta.url));
+
+export function start(cwd, args, env = {}) {
+  const child = spawn(process.execPath, [program, ...args], { cwd, env: { ...process.env, ...env } });
+  onTestFinished(() => child.kill('SIGKILL'));
+  return child;
+}
+
+export async function twinsmith(cwd, args, env?) {
+  const child = start(cwd, args, env);
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  return { status, stdout, stderr };
 }
