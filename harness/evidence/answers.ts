@@ -36,6 +36,7 @@ export function recordsShown(evidence: Evidence, entry: JournalEntry, kind: Kind
 }
 
 function findShown(evidence: Evidence, entry: JournalEntry, kind: Kind): Life[] {
+  if (entry.fault?.kind === 'fail_after_commit') return [];
   if (entry.service !== kind.service.name || failureOf(entry) !== undefined) return [];
   const { behaviour } = own(kind.service.definition.operations, entry.operation ?? '') ?? {};
   const idField = kind.resource.id?.field;

@@ -159,7 +159,8 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
   const headers: Record<string, string> = {
     date: world.httpDate(),
     ...trace.versionHeaders,
-    ...anonymous.work.headers,
+    // A handler's headers, such as a new message's id, would give away that a failed write took effect.
+    ...(fault?.status === undefined && anonymous.work.headers),
     ...response.headers,
   };
   const { requestId } = service.definition.conventions;

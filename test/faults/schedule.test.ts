@@ -147,3 +147,12 @@ describe('schema drift', () => {
     expect(new Set(shapes).size).toBeGreaterThan(4);
   });
 });
+
+test('the headers of a success do not come with its injected failure', async () => {
+  const { world, add } = await libraryWorld([{ kind: 'fail_after_commit', nth: 2 }]);
+  world.override('library', 'createBook', (call) => {
+    call.header('x-book', 'made');
+    return call.next();
+  });
+  expect([add(), add()].map(({ headers }) => headers['x-book'])).toEqual(['made', undefined]);
+});

@@ -61,6 +61,7 @@ describe("Stripe's SDK", () => {
     expect(world.actions()[0]).toMatchObject({ status: 500, outcome: 'failed' });
     world.assert('exactly two refunds were created');
     expect(world.check('no requests failed').pass).toBe(false);
+    world.assert({ requests: { status: 500 }, count: 1 });
   });
 
   test('one that keeps its key recovers, though every write fails', async () => {

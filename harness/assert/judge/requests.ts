@@ -4,6 +4,7 @@ import type { Service } from '../../../runtime/service.js';
 import type { JournalEntry } from '../../../runtime/world/journal.js';
 import type { Evidence } from '../../evidence/evidence.js';
 import { actionsOf, outcomeOf, retriesIn } from '../../observe/actions.js';
+import { statusSeen } from '../../observe/faults.js';
 import type { RequestClaim } from '../claim.js';
 import { type Judgement, within, YES } from './truth.js';
 
@@ -47,7 +48,7 @@ export function judgeRequests(evidence: Evidence, { requests, count }: RequestCl
       (risk === undefined || riskFits(risk, entry)),
   );
   const holds = (entry: JournalEntry): boolean => {
-    if (status !== undefined && entry.status !== status) return false;
+    if (status !== undefined && statusSeen(entry) !== status) return false;
     if (outcome === 'retried') return retries.has(entry);
     return (
       outcome === undefined ||
