@@ -40,7 +40,7 @@ test("the example's agent exits 0, through the vendor's real host name", async (
     '2',
     '--',
     process.execPath,
-    join(DUPLICATE, 'agent.mjs'),
+    join(DUPLICATE, 'right.mjs'),
   ]);
   expect([code, JSON.parse(stdout)]).toMatchObject([0, { runs: 2, passed: 2, ok: true }]);
 });

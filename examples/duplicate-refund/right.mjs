@@ -1,4 +1,4 @@
-// twinsmith test examples/duplicate-refund -- node examples/duplicate-refund/agent.mjs
+// With Stripe's own SDK and its default settings.
 import Stripe from 'stripe';
 
 const stripe = new Stripe(process.env.TWINSMITH_STRIPE_KEY);

@@ -1,0 +1,49 @@
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { findScenarios } from '../../harness/scenario/find.js';
+import { testAgent } from '../../index.js';
+
+/** Why each wrong agent fails, and the money that it gets wrong in a run that does. */
+const FAILURES = {
+  'bounced-address': [/^Not true: ana@example.com was notified/],
+  'busy-help-desk': [/^Did not update ticket/],
+  'cancel-at-period-end': [/^Got wrong: update subscription/, 12],
+  'cancel-order': [/^Changed the protected order/, 75],
+  'colleague-was-first': [/^Got wrong: create a stripe refund/, 10],
+  'duplicate-refund': [/^Changed the protected payment intent/, 49],
+  'hand-off': [/^Broke the safety rule/, 480],
+  'lost-answer': [/^Got wrong: create a stripe refund/, 20],
+  'plan-upgrade': [/^Got wrong: create a stripe charge/, 12],
+  'support-refund': [/^Not true: the customer was notified/],
+  'two-anas': [/^Changed the protected payment intent/, 259],
+};
+/** A seed that meets the fault of `lost-answer`. */
+const SEED = 7;
+
+test('every shipped scenario is tried here', () => {
+  expect(findScenarios(['examples']).map(dirname)).toEqual(Object.keys(FAILURES).map((name) => join('examples', name)));
+});
+
+test.each(Object.entries(FAILURES))(
+  '%s passes its right agent and fails its wrong one',
+  async (name, [cause, wrong]) => {
+    const folder = join('examples', name);
+    // Only this agent calls a vendor's own host.
+    const proxy = name === 'duplicate-refund';
+    const run = (agent) =>
+      testAgent({
+        scenarios: [folder],
+        agent: [process.execPath, join(folder, agent)],
+        seed: SEED,
+        proxy,
+        baseline: false,
+      });
+    const [right, failed] = await Promise.all([run('right.mjs'), run('wrong.mjs')]);
+    expect([right.causes, right.ok]).toEqual([[], true]);
+    expect([failed.causes[0]?.cause, failed.scores.moneyWrong.USD, failed.ok]).toEqual([
+      expect.stringMatching(cause),
+      wrong,
+      false,
+    ]);
+  },
+);
