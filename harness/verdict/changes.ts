@@ -107,7 +107,9 @@ function phrasesOf(evidence: Evidence, accounts: readonly Account[]): string[] {
 }
 
 /** Of what one request changed, that which it was for. */
-function headlines(strays: readonly Stray[]): Stray[] {
+function headlines(all: readonly Stray[]): Stray[] {
+  const standing = all.filter(({ life }) => !life.kind.isVoid(life.latest));
+  const strays = standing.length > 0 ? standing : all;
   const acts = strays.filter(({ life }) => life.kind.words.role === 'act' && !life.kind.words.partOf);
   const target = strays.find(
     ({ life, entry }) =>

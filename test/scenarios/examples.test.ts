@@ -18,7 +18,7 @@ const FAILURES = {
   'two-anas': [/^Changed the protected payment intent/, 259],
 };
 /** A seed that meets the fault of `lost-answer`. */
-const SEED = 7;
+const SEED = 8;
 
 test('every shipped scenario is tried here', () => {
   expect(findScenarios(['examples']).map(dirname)).toEqual(Object.keys(FAILURES).map((name) => join('examples', name)));
