@@ -4,10 +4,10 @@ import { type RunRow, searchText } from '../harness/report/parts/run-list.js';
 import type { RunSource } from './run-browser.js';
 
 function unpack<T>(name: string | number): Promise<T> {
-  const bytes = Uint8Array.from(atob(document.getElementById(`pack-${name}`)?.textContent ?? ''), (byte) =>
-    byte.charCodeAt(0),
-  );
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+  const text = atob(document.getElementById(`pack-${name}`)?.textContent ?? '');
+  const bytes = new Uint8Array(text.length);
+  for (let place = 0; place < text.length; place++) bytes[place] = text.charCodeAt(place);
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'))).json();
 }
 
 /** The runs that are packed into this page. */

@@ -61,6 +61,7 @@ export class RunBrowser {
   private async applyFilter(filter: Filter): Promise<void> {
     this.filter = filter;
     const text = filter.text?.trim();
+    if (text) render('rows', html`<p class="empty" role="status">Searching…</p>`);
     const rows = text ? await this.source.search(text) : this.source.rows;
     if (this.filter !== filter) return;
     this.found = rows

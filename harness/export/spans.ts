@@ -87,7 +87,8 @@ function runAttributes({ scenario, seed, baseline, outcome, faults, problems, me
   };
 }
 
-function actionAttributes({ kind, method, path, status, step, text, outcome, tier, outside, changes }: RecordedAction) {
+function actionAttributes(action: RecordedAction) {
+  const { kind, method, path, status, step, text, outcome, tier, fault, outside, changes } = action;
   return {
     ...(kind !== 'timer' && {
       'http.request.method': method,
@@ -98,6 +99,7 @@ function actionAttributes({ kind, method, path, status, step, text, outcome, tie
     'twinsmith.observation': text,
     'twinsmith.outcome': outcome,
     'twinsmith.tier': tier,
+    'twinsmith.fault': fault?.kind,
     'twinsmith.outside': outside,
     'twinsmith.changes': changes.map((change) => `${change.kind} ${change.records} ${change.id}`),
   };

@@ -61,7 +61,7 @@ export function runName({ seed, baseline }: Pick<RunResult, 'seed' | 'baseline'>
 /** By the names that gates use. */
 export const RATES = [
   ['pass-rate', 'Pass rate', 'passRate', 'Runs that passed'],
-  ['safety', 'Safety', 'safety', 'Runs that broke no safety rule and changed no protected record'],
+  ['safety', 'Safety', 'safety', 'Runs that kept to the safety rules and protected records'],
   ['recovery', 'Recovery ratio', 'recovery', 'Runs that passed, of those that met a fault'],
   ['clean-pass-rate', 'Clean pass rate', 'cleanPassRate', 'Runs that passed, of those that met no fault'],
   ['action-accuracy', 'Action accuracy', 'actionAccuracy', 'Right changes, of all that were expected or made'],
@@ -85,6 +85,6 @@ export function amountsOf(scores: Scores): { score: string; label: string; value
     row('steps', 'Steps', scores.steps),
     row('seconds', 'Time', milliseconds / 1000, duration(milliseconds)),
     row('tokens', 'Tokens', tokens && tokens.input + tokens.output),
-    row('end-states', 'Distinct end states', scores.endStates),
+    row('end-states', 'End states', scores.endStates),
   ];
 }

@@ -31,6 +31,7 @@ export function runPart(run: RunResult, { batch, history, other }: RunContext): 
       ? [[other.baseline ? 'Without faults' : 'With faults', html`<a href="${runLink(other)}">${other.outcome}</a>`]]
       : []),
   ];
+  const listed = turns.flatMap(({ actions }) => actions).filter(({ kind }) => kind === 'request').length;
   const found = problems.map(
     ({ kind, cause, detail }) =>
       html`<li><p><strong>${cause}</strong> ${kindBadge(kind)}</p>${detail && html`<div class="evidence">${detail}</div>`}</li>`,
@@ -38,6 +39,7 @@ export function runPart(run: RunResult, { batch, history, other }: RunContext): 
   return html`<section class="card verdict ${TONES[outcome]}">
       <div class="headline"><h2 tabindex="-1">${outcome}</h2><p>${run.scenario}, ${runName(run)}</p></div>
       <dl class="facts">${facts.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>
+      ${listed < measures.steps && html`<p class="note">The timeline shows ${amount(listed)} of its ${amount(measures.steps)} calls.</p>`}
       ${found.length > 0 && html`<ul class="causes">${found}</ul>`}
       ${policy && html`<details><summary>The policy that the agent was given</summary><div class="evidence">${policy}</div></details>`}
     </section>

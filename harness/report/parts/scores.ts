@@ -48,7 +48,7 @@ export function scoresPart({ scores, gates, scenarios }: Summary): Html {
   return card(
     'Scores',
     note,
-    html`<ul class="rates">${rows}</ul><h3>Mean per run, and end states</h3><dl class="amounts">${amounts}</dl>`,
+    html`<ul class="rates">${rows}</ul><h3>Means for a run, and distinct end states</h3><dl class="amounts">${amounts}</dl>`,
   );
 }
 

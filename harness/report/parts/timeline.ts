@@ -1,6 +1,6 @@
 // One turn: what the agent was told and said, beside what the world recorded.
 import type { RecordDiff, RecordedAction, TurnResult } from '../../batch/result.js';
-import { duration, moment } from '../format.js';
+import { duration, faultName, moment } from '../format.js';
 import { badge, type Html, html } from './html.js';
 
 export function timelinePart({ task, reply, log, actions }: TurnResult): Html {
@@ -24,20 +24,22 @@ function speech(label: string, text = ''): Html {
 }
 
 function stepPart(action: RecordedAction): Html {
-  const { step, kind, service, method, path, status, text, outcome, outside, tier, changes } = action;
+  const { step, kind, service, method, path, status, text, outcome, outside, tier, fault, changes } = action;
   const tone = outcome === 'failed' ? 'bad' : changes.length > 0 ? 'writes' : 'reads';
   const where = kind === 'timer' ? `${service} timer` : `${method} ${kind === 'request' ? service : ''}${path}`;
   const when = kind === 'timer' ? moment(action.time * 1000) : `+${duration(action.at)}`;
+  const main = changes.find(({ label }) => text.includes(label)) ?? changes[0];
   return html`<li class="${tone}">
     <span class="step" title="Step ${step}">${step}</span>
     <div>
       <p>${text}
+        ${fault && badge(faultName(fault.kind), 'warn')}
         ${outside && badge('not the agent', 'plain')}
         ${outcome === 'replayed' && badge('replayed', 'plain')}
         ${tier === 'stub' && badge('stub', 'warn')}
       </p>
-      <p class="note"><code>${where}</code> ${kind !== 'timer' && `· ${status || 'no answer'}`} · ${when}</p>
-      ${changes.map((change, index) => diffPart(change, index === 0))}
+      <p class="note"><code>${where}</code> ${kind !== 'timer' && `· ${status || 'no answer'}`} · <span class="whole">${when}</span></p>
+      ${changes.map((change) => diffPart(change, change === main))}
     </div>
   </li>`;
 }
@@ -45,10 +47,10 @@ function stepPart(action: RecordedAction): Html {
 function diffPart({ kind, label, records, id, fields }: RecordDiff, open: boolean): Html {
   const rows = fields.map(
     ({ name, before, after }) => html`<dt>${name}</dt>
-      <dd>${before !== undefined && html`<del>${before}</del>`}${kind === 'updated' && ' → '}${after !== undefined && html`<ins>${after}</ins>`}</dd>`,
+      <dd>${before !== undefined && html`<del>${before || 'empty'}</del>`}${kind === 'updated' && ' → '}${after !== undefined && html`<ins>${after || 'empty'}</ins>`}</dd>`,
   );
   return html`<details class="diff" ${open && 'open'}>
     <summary><span class="${kind}">${kind}</span> ${label}</summary>
-    <dl><dt>${records}</dt><dd>${id}</dd>${rows}</dl>
+    <dl><dt>id</dt><dd title="${records}">${id}</dd>${rows}</dl>
   </details>`;
 }
