@@ -110,7 +110,7 @@ function turnLines({ advance, task, reply, log, actions, expected, rules }: Turn
 function actionLines({ step, line, outside, changes }: RecordedAction): string[] {
   const diffs = changes.map(({ kind, records, id, fields }) => {
     const values = fields.map(({ name, before, after }) =>
-      kind === 'updated' ? `${name} ${before ?? 'unset'} → ${after ?? 'unset'}` : `${name} ${after ?? before}`,
+      kind === 'updated' ? `${name} ${before || 'empty'} → ${after || 'empty'}` : `${name} ${after ?? before}`,
     );
     return `       ${kind} ${records} ${id}${values.length > 0 ? `: ${values.join(', ')}` : ''}`;
   });

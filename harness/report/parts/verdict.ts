@@ -65,7 +65,7 @@ function totalWrong({ scores: { moneyWrong: means, runs } }: Summary): string {
 function rateTile(label: string, rate: Rate | null, what: string): Html {
   return rate
     ? tile(label, percent(rate.value), `${amount(rate.count)} of ${amount(rate.of)} ${what}`)
-    : tile(label, undefined, `No ${what}`);
+    : tile(label, undefined, 'No run counts towards it');
 }
 
 function tile(label: string, value: string | undefined, note: string): Html {
