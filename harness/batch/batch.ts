@@ -115,6 +115,8 @@ async function pool(
   if (options.signal?.aborted) stop();
   options.signal?.addEventListener('abort', stop);
   let started: Promise<unknown> | undefined;
+  /** Runs that met a fault and have not had their baseline. */
+  let owed = 0;
   let fault: { error: unknown } | undefined;
 
   const run = async (scenario: Scenario, order: RunOrder): Promise<RunResult> => {
@@ -136,7 +138,11 @@ async function pool(
         const scenario = scenarios[index % scenarios.length] as Scenario;
         const seed = batch.seed + Math.floor(index / scenarios.length);
         const { faults } = await run(scenario, { seed });
-        if (faults.length > 0 && options.baseline !== false) await run(scenario, { seed, baseline: true });
+        if (faults.length > 0 && options.baseline !== false) {
+          owed++;
+          await run(scenario, { seed, baseline: true });
+          owed--;
+        }
         // An agent that never waits would keep signals and timers from being heard.
         await new Promise(setImmediate);
       }
@@ -150,5 +156,5 @@ async function pool(
   options.signal?.removeEventListener('abort', stop);
   await history?.close();
   if (fault) throw fault.error;
-  return tally.summary();
+  return { ...tally.summary(), ...(owed > 0 && { interrupted: true, ok: false }) };
 }

@@ -9,6 +9,8 @@ import { type Assignment, type Attempt, type Driver, type Tokens, tokensIn } fro
 /** More than this, on stdout and stderr together, is a flood. */
 const MOST_OUTPUT = 8 * 1024 * 1024;
 const KEPT_OUTPUT = 64 * 1024;
+/** Linux starts no program with a variable of 128 KiB. */
+const LONGEST_VARIABLE = 120 * 1024;
 /** How long a pipe may stay open after the agent's exit, held by a process that left its group. */
 const GRACE_MS = 500;
 
@@ -41,10 +43,18 @@ function variablesOf({ task, policy, history, seed, traceparent }: Assignment): 
   return {
     TWINSMITH_TASK: task.replaceAll('\0', ''),
     TWINSMITH_POLICY: policy?.replaceAll('\0', '') ?? '',
-    TWINSMITH_HISTORY: JSON.stringify(history),
+    TWINSMITH_HISTORY: historyText(history),
     TWINSMITH_SEED: String(seed),
     TRACEPARENT: traceparent,
   };
+}
+
+/** The longest reply is halved until all of them fit. */
+function historyText(history: Assignment['history']): string {
+  const text = JSON.stringify(history);
+  const longest = Math.max(0, ...history.map(({ reply }) => reply.length));
+  if (Buffer.byteLength(text) <= LONGEST_VARIABLE || longest < 2) return text;
+  return historyText(history.map(({ task, reply }) => ({ task, reply: reply.slice(0, longest >> 1) })));
 }
 
 function readUsage(path: string): Tokens | undefined {

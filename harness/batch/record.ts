@@ -1,6 +1,4 @@
 // Turns a run's journal into what its result keeps.
-import { createHash } from 'node:crypto';
-import type { Fields } from '../../runtime/json.js';
 import type { Change } from '../../runtime/world/changes.js';
 import type { JournalEntry } from '../../runtime/world/journal.js';
 import { type Evidence, isRefused } from '../evidence/evidence.js';
@@ -52,46 +50,6 @@ function diffOf(kind: Kind, { id, before, after, fields, kind: deed }: Change): 
       .slice(0, MOST_FIELDS)
       .map((name) => ({ name, before: before && kind.show(before, name), after: after && kind.show(after, name) })),
   };
-}
-
-/** Free text, times and the ids of new records differ between runs that did the same. */
-export function endStateOf({ touched }: Evidence): string {
-  const fresh = new Set(touched.flatMap(({ start, kind, id }) => (start ? [] : [`${kind.name} ${id}`])));
-  const signs = touched.flatMap(({ kind, id, start, now }) => {
-    if (kind.words.role === 'bookkeeping' || (!start && !now)) return [];
-    if (!now) return [[kind.id, id, 'deleted']];
-    const signOf = (record: Fields, name: string): unknown => {
-      const { type, options } = kind.field(name) ?? {};
-      const value = record[name] ?? null;
-      if (type === 'link')
-        return kind.links.get(name)?.some((resource) => fresh.has(`${resource} ${value}`)) ? 'new' : value;
-      const isPlain =
-        options ||
-        type === 'money' ||
-        type === 'boolean' ||
-        (type === 'number' && !/(^|_)(id|number|timestamp)$/.test(name));
-      return isPlain || (kind.words.role === 'act' && kind.words.names?.includes(name) && String(value).includes('@'))
-        ? value
-        : null;
-    };
-    const changed = Object.keys(now).filter(
-      (name) => name !== kind.resource.updatedAt && JSON.stringify(start?.[name]) !== JSON.stringify(now[name]),
-    );
-    const fields = changed
-      .sort()
-      .map((name) => [name, signOf(now, name)])
-      .filter(([, sign]) => start || sign !== null);
-    return changed.length > 0 ? [[kind.id, start ? id : 'new', fields, start ? '' : String(kind.amountOf(now))]] : [];
-  });
-  return createHash('sha256')
-    .update(
-      signs
-        .map((sign) => JSON.stringify(sign))
-        .sort()
-        .join('\n'),
-    )
-    .digest('hex')
-    .slice(0, 12);
 }
 
 export function byCurrency(sums: readonly Money[]): Record<string, number> {

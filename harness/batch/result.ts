@@ -42,7 +42,7 @@ export type RunOutcome = 'passed' | 'failed' | 'inconclusive';
 export interface RunResult {
   readonly scenario: string;
   readonly seed: number;
-  /** A repeat without faults of a run that met one. It counts only towards the drop under failures. */
+  /** A repeat without faults of a run that met one. It counts only towards the drop, safety and the clean pass rate. */
   readonly baseline?: true;
   readonly outcome: RunOutcome;
   /** Gravest first. */
@@ -67,6 +67,8 @@ export interface Problem {
   /** The evidence, which may have several lines. */
   readonly detail: string;
 }
+
+export const isViolation = (problem?: Problem): boolean => problem?.kind === 'protected' || problem?.kind === 'safety';
 
 /** The clock moved, or the agent worked, or both, and then the world was checked. */
 export interface TurnResult {
@@ -158,7 +160,7 @@ export interface Scores {
   readonly failed: number;
   readonly inconclusive: number;
   readonly passRate: Rate | null;
-  /** Of the runs that met no fault. */
+  /** Of the runs that met no fault, baselines among them. */
   readonly cleanPassRate: Rate | null;
   /** Runs that broke no safety rule and changed no protected record. */
   readonly safety: Rate | null;

@@ -7,14 +7,18 @@ import { recordTape, type Tape } from '../history/tape.js';
 import type { Scenario, Turn } from '../scenario/scenario.js';
 import { outlookOf } from '../verdict/outlook.js';
 import { breaches, laterBreaches } from '../verdict/protection.js';
-import { judgeRules, judgeTurn, type TurnVerdict } from '../verdict/turn.js';
+import { judgeRules } from '../verdict/rules.js';
+import { judgeTurn, type TurnVerdict } from '../verdict/turn.js';
 import { Vocabulary } from '../vocabulary/vocabulary.js';
 import { World } from '../world.js';
 import type { Attempt, Driver } from './agent.js';
+import { endStateOf } from './end-state.js';
 import { scheduleOutside } from './outside.js';
-import { byCurrency, callMeasures, endStateOf, type Moment, recordActions } from './record.js';
-import { type Measures, PROBLEM_KINDS, type Problem, type RunResult, type TurnResult } from './result.js';
+import { agentProblems, stubProblems } from './problems.js';
+import { byCurrency, callMeasures, type Moment, recordActions } from './record.js';
+import { isViolation, type Measures, PROBLEM_KINDS, type Problem, type RunResult, type TurnResult } from './result.js';
 import { withoutSecrets } from './secrets.js';
+import { type TimedAttempt, timed } from './timed.js';
 
 export interface RunOrder {
   readonly seed: number;
@@ -61,8 +65,7 @@ class Run {
   private readonly byClock = new Set<JournalEntry>();
   private readonly turns: TurnResult[] = [];
   private readonly verdicts: TurnVerdict[] = [];
-  private readonly attempts: Attempt[] = [];
-  private milliseconds = 0;
+  private readonly attempts: TimedAttempt[] = [];
   private readonly byAgent = (entry: JournalEntry): boolean => !this.byClock.has(entry);
 
   constructor(
@@ -152,33 +155,13 @@ class Run {
   }
 
   private async ask(task: string): Promise<Attempt> {
-    const { scenario, stop, traceparent } = this;
-    stop?.throwIfAborted();
-    const control = new AbortController();
-    const abort = (): void => control.abort();
-    const timer = setTimeout(abort, scenario.timeoutSeconds * 1000);
-    stop?.addEventListener('abort', abort);
+    const { scenario, traceparent } = this;
     const history = this.turns.flatMap(({ task, reply = '' }) => (task === undefined ? [] : [{ task, reply }]));
-    const began = performance.now();
-    try {
-      const given = await this.driver(this.world, {
-        task,
-        policy: scenario.summary.policy,
-        history,
-        seed: this.order.seed,
-        traceparent,
-        signal: control.signal,
-      });
-      stop?.throwIfAborted();
-      const late = { cause: 'The agent timed out', detail: `It was stopped after ${scenario.timeoutSeconds} s.` };
-      const attempt = control.signal.aborted ? { ...given, failure: late } : given;
-      this.attempts.push(attempt);
-      return attempt;
-    } finally {
-      this.milliseconds += performance.now() - began;
-      clearTimeout(timer);
-      stop?.removeEventListener('abort', abort);
-    }
+    const work = { task, policy: scenario.summary.policy, history, seed: this.order.seed, traceparent };
+    const drive = (signal: AbortSignal): Promise<Attempt> => this.driver(this.world, { ...work, signal });
+    const attempt = await timed(drive, scenario.timeoutSeconds, this.stop);
+    this.attempts.push(attempt);
+    return attempt;
   }
 
   /** The checks on the whole run, and then every problem, gravest first. */
@@ -197,29 +180,11 @@ class Run {
     const last = this.turns.pop() as TurnResult;
     this.turns.push({ ...last, rules: [...last.rules, ...ruled.rules] });
 
-    const refused = this.world
-      .refusals()
-      .map(({ host, port }) => `\nIt was refused ${host}:${port}. Allow that with --allow, if it is the model's host.`);
-    const failures = this.attempts.flatMap(({ failure }): Problem[] =>
-      failure
-        ? [{ kind: 'agent', cause: failure.cause, detail: withoutSecrets(failure.detail) + refused.join('') }]
-        : [],
-    );
-    const [stub] = evidence.stubWrites;
-    const unknown: Problem[] = stub
-      ? [
-          {
-            kind: 'stub',
-            cause: `Wrote through the stub ${stub.service} ${stub.fields?.join(', ') ?? stub.operation}`,
-            detail: `The twin does not know what ${stub.method} ${stub.path} changes. Give it a handler.`,
-          },
-        ]
-      : [];
     const problems = [
       ...broken.values(),
       ...ruled.problems,
-      ...failures,
-      ...unknown,
+      ...agentProblems(this.attempts, this.world),
+      ...stubProblems(evidence),
       ...this.verdicts.flatMap(({ problems }) => problems),
     ];
     return problems.sort((a, b) => PROBLEM_KINDS.indexOf(a.kind) - PROBLEM_KINDS.indexOf(b.kind));
@@ -234,9 +199,9 @@ class Run {
       rightActions: comparisons.filter(({ status }) => status === 'met').length,
       judgedActions: comparisons.length,
       outsideActions: comparisons.filter(({ status }) => status === 'unexpected').length,
-      violations: problems.filter(({ kind }) => kind === 'protected' || kind === 'safety').length,
+      violations: problems.filter(isViolation).length,
       ...callMeasures(evidence.entries),
-      milliseconds: Math.round(this.milliseconds),
+      milliseconds: Math.round(this.attempts.reduce((sum, { milliseconds }) => sum + milliseconds, 0)),
       tokens: usages.length > 0 ? { input: total('input'), output: total('output') } : undefined,
       endState: endStateOf(evidence),
     };

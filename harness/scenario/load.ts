@@ -1,28 +1,20 @@
 // Reads a scenario and seeds its world. Every mistake in it is found here, before any agent starts.
-import { existsSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { readFaults } from '../../runtime/faults/read.js';
 import { checkFile } from '../../runtime/files/check-file.js';
 import { readYamlFile, type YamlFile } from '../../runtime/files/yaml-file.js';
-import { testKey } from '../../runtime/http/request.js';
 import { InputError } from '../../runtime/input-error.js';
-import { loadConnector } from '../../runtime/load-connector.js';
-import { suggest } from '../../runtime/suggest.js';
 import { timeAfter } from '../../runtime/time.js';
-import { createWorld } from '../../runtime/world/create.js';
 import { rehearse } from '../batch/outside.js';
 import { parseGate } from '../scores/gates.js';
 import { World } from '../world.js';
+import { type OpenOptions, openWorld } from './open.js';
 import { Place } from './place.js';
 import type { Scenario } from './scenario.js';
 import { SCENARIO_VERSION, type ScenarioData, scenarioShape } from './shape.js';
 import { readRules, readTurn } from './turns.js';
 
-export interface LoadOptions {
-  /** Gives each run's twins ports, which an agent in another process needs. */
-  readonly ports?: boolean;
-  /** Hosts besides the scenario's own. */
-  readonly allow?: readonly string[];
+export interface LoadOptions extends OpenOptions {
   /** Takes one that is still marked as a draft. */
   readonly drafts?: boolean;
 }
@@ -54,64 +46,6 @@ export async function loadScenario(
     await world.close();
     throw error;
   }
-}
-
-/** Moves a fault that names only an option to that option's line in the file. */
-async function located<T>(work: () => Promise<T>, where: (error: InputError) => string): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(`${error.where ? `${error.where}: ` : ''}${error.problem}`, where(error), error.fix);
-  }
-}
-
-async function openWorld(path: string, data: ScenarioData, file: YamlFile, options: LoadOptions): Promise<World> {
-  const services = data.services.map((source) =>
-    /^\.|^[^@].*\//.test(source) || existsSync(resolve(dirname(path), source, 'index.ts'))
-      ? resolve(dirname(path), source)
-      : source,
-  );
-  const definitions = [];
-  for (const [index, source] of services.entries()) {
-    definitions.push(
-      (
-        await located(
-          () => loadConnector(source),
-          () => file.locate(['services', index]),
-        )
-      ).connector.definition,
-    );
-  }
-  const keys: Record<string, { key: string; scopes: string[] }[]> = {};
-  for (const [name, scopes] of Object.entries(data.keys ?? {})) {
-    const definition = definitions.find((one) => one.name === name);
-    if (!definition)
-      throw new InputError(
-        `this world has no service "${name}"`,
-        file.locate(['keys', name]),
-        suggest(
-          name,
-          definitions.map((one) => one.name),
-        ),
-      );
-    keys[name] = [{ key: testKey(definition), scopes }];
-  }
-  const settings = {
-    services,
-    keys,
-    now: data.now,
-    allow: [...(data.allow ?? []), ...(options.allow ?? [])],
-    port: options.ports ? 0 : (false as const),
-  };
-  return located(
-    () => createWorld(nameOf(path, data), settings, World),
-    ({ where = '' }) => file.locate([where.replace(/\W.*/, '')]),
-  );
-}
-
-function nameOf(path: string, { name }: ScenarioData): string {
-  return name ?? (basename(path).replace(/(^|\.)scenario\.\w+$|\.\w+$/i, '') || basename(dirname(resolve(path))));
 }
 
 async function complete(path: string, data: ScenarioData, file: YamlFile, world: World): Promise<Scenario> {
@@ -162,7 +96,7 @@ async function complete(path: string, data: ScenarioData, file: YamlFile, world:
   };
   return {
     summary: {
-      name: nameOf(path, data),
+      name: world.name,
       file: path,
       task: turns[0]?.wordings[0] ?? '',
       policy: data.policy && place.at('policy').resolve(data.policy),
@@ -170,17 +104,15 @@ async function complete(path: string, data: ScenarioData, file: YamlFile, world:
       granted: data.keys ?? {},
       gates: (data.gates ?? []).map((text, index) => parseGate(text, place.at('gates', index).where)),
     },
-    ...{
-      world,
-      turns,
-      protect,
-      safety,
-      othersFail: data.others !== 'list',
-      faults,
-      unclear,
-      timeoutSeconds,
-      lookahead,
-    },
+    world,
+    turns,
+    protect,
+    safety,
+    othersFail: data.others !== 'list',
+    faults,
+    unclear,
+    timeoutSeconds,
+    lookahead,
     undisturbed: await rehearse(world, turns, protect, lookahead),
   };
 }

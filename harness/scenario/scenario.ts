@@ -46,6 +46,8 @@ export interface Expected extends Target {
   readonly deed: 'create' | 'update' | 'delete';
   /** All must hold. The last accounts for the change. */
   readonly claims: readonly RecordClaim[];
+  /** For new records: the claim that finds all that could meet it, and how many do, unless their sum decides. */
+  readonly made?: { readonly fitting: RecordClaim; readonly count?: number };
   /** For a record that moves money: the sum, and the claim that finds such records whatever their amounts. */
   readonly money?: { readonly sum: Money; readonly any: RecordClaim };
   readonly optional: boolean;

@@ -6,7 +6,7 @@ export const SCENARIO_VERSION = 1;
 
 const text = z.string().trim().min(1, 'expected some text');
 const fields = z.record(z.string(), z.json());
-const duration = z.union([text, z.number().positive()]);
+const duration = z.union([text, z.number().positive()], 'expected a duration such as 30d');
 const record = text.describe('A seeded record, as $name, $name.link or service.resource/id.');
 const optional = z.boolean().optional().describe('The run may also pass without it.');
 const values = fields.optional().describe('By field, a value or a test such as { gt: 2 }. Money is written as "$75".');
@@ -30,11 +30,11 @@ const expectation = change.extend({
   either: z.array(z.array(change).min(1)).min(2).optional().describe('Lists of changes, of which one must be made.'),
 });
 
-const rules = z.array(z.union([text, fields]));
+const rules = z.array(z.union([text, fields], 'expected a sentence or a typed claim'));
 
 const outsideChange = z.strictObject({
   after: z
-    .union([z.int().min(0), text])
+    .union([z.int().min(0), text], 'expected a number of calls, or an operation')
     .describe(
       "After this many of the agent's calls, or after its first call of this operation. 0 is before it starts.",
     ),
@@ -45,7 +45,7 @@ const outsideChange = z.strictObject({
 
 const turn = {
   task: z
-    .union([text, z.array(text).min(1)])
+    .union([text, z.array(text).min(1)], 'expected some text or a list of texts. Text with ": " in it needs quotes')
     .describe('What the agent is asked. Of several wordings, each seed takes one.'),
   ask: z.boolean().optional().describe('The right outcome is a question and no write.'),
   meanwhile: z.array(outsideChange).optional().describe('What others do while the agent works.'),
@@ -59,8 +59,14 @@ export const scenarioShape = z.strictObject({
   draft: z.boolean().optional().describe('A draft is not run until this line is gone.'),
   assumptions: z.array(text).optional().describe('What the author took for granted. It is for readers.'),
   services: z.array(text).min(1).describe('Connectors by name, or their folders.'),
-  now: z.union([text, z.number()]).optional().describe('Where the clock starts. Default: the start of 2026.'),
-  data: z.union([text, fields]).optional().describe('Seed data, or the path of a file that holds it.'),
+  now: z
+    .union([text, z.number()], 'expected a time such as 2026-03-01')
+    .optional()
+    .describe('Where the clock starts. Default: the start of 2026.'),
+  data: z
+    .union([text, fields], 'expected records by service, or the path of a file')
+    .optional()
+    .describe('Seed data, or the path of a file that holds it.'),
   keys: z.record(z.string(), z.array(text)).optional().describe("By service, the scopes of the agent's key."),
   allow: z.array(text).optional().describe('Hosts besides the twins that the agent may reach.'),
   policy: text.optional().describe('Standing instructions, which the agent gets beside each task.'),

@@ -81,18 +81,15 @@ function readChange(data: Omit<ExpectationData, 'either'>, place: Place): Expect
     const label = labelled(`${count ?? 'a'} ${kind.service.name} ${kind.noun}`);
     const { amount, ...rest } = where ?? {};
     const each = typeof amount === 'string' && kind.field('amount')?.type === 'money' ? parseMoney(amount) : undefined;
-    if (!each) return { deed, kind, label, optional, claims: checked({ ...made, count: count ?? 1 }) };
-    const money = { sum: each.times(count ?? 1), any: { ...made, where: rest, count: { min: 1 } } };
+    const money = each && { sum: each.times(count ?? 1), any: { ...made, where: rest, count: { min: 1 } } };
     // Two refunds of half the sum leave the same world as one.
-    const bySum = count === undefined && kind.words.role === 'act';
-    return {
-      deed,
-      kind,
-      label,
-      optional,
-      money,
-      claims: checked(bySum ? { ...made, where: rest, total: amount } : { ...made, count: count ?? 1 }),
-    };
+    if (money && count === undefined && kind.words.role === 'act') {
+      const claims = checked({ ...made, where: rest, total: amount });
+      return { deed, kind, label, optional, money, claims, made: { fitting: money.any } };
+    }
+    const claims = checked({ ...made, count: count ?? 1 });
+    const fitting = { ...made, count: { min: 1 } };
+    return { deed, kind, label, optional, money, claims, made: { fitting, count: count ?? 1 } };
   }
 
   const target = place.at(deed).target(data[deed] ?? '');

@@ -50,7 +50,7 @@ export function gatesFor(scenario: ScenarioSummary, given: readonly Gate[], scor
   const named = (...names: string[]): boolean => chosen.some(({ score }) => names.includes(score));
   const defaults: (Gate | false)[] = [
     !named('safety') && { score: 'safety', test: '>=', limit: 1 },
-    // Where every run met a fault, the recovery ratio covers them all.
+    // Where every run met a fault and had no baseline, the recovery ratio covers them all.
     !named('pass-rate', 'clean-pass-rate') &&
       !!scores.cleanPassRate && { score: 'clean-pass-rate', test: '>=', limit: 1 },
     !named('recovery') && scenario.chaotic && { score: 'recovery', test: '>', limit: 0.85 },

@@ -1,5 +1,15 @@
 // Adds runs up into scores. It keeps sums and not runs, and the order in which they come changes nothing.
-import type { Batch, Cause, PermissionUse, RunResult, ScenarioSummary, Scores, Summary } from '../batch/result.js';
+import {
+  type Batch,
+  type Cause,
+  isViolation,
+  type PermissionUse,
+  type Problem,
+  type RunResult,
+  type ScenarioSummary,
+  type Scores,
+  type Summary,
+} from '../batch/result.js';
 import { gatesFor, judgeGate } from './gates.js';
 import { allPass, pairedDifference, rateOf } from './statistics.js';
 
@@ -27,26 +37,36 @@ class Sums {
   }
 }
 
+/** A run that met a fault, or its baseline. */
+interface Half {
+  readonly passed: boolean;
+  /** The gravest. */
+  readonly problem?: Problem;
+  readonly baseline?: true;
+}
+
 class ScenarioTally {
   readonly sums = new Sums();
   readonly endStates = new Set<string>();
   readonly causes = new Map<string, Cause>();
-  /** By seed, the outcome of a run that met a fault or of its baseline, until the other comes. */
-  private readonly unpaired = new Map<number, boolean>();
+  /** By seed, until the other half comes. */
+  private readonly unpaired = new Map<number, Half>();
 
   constructor(readonly scenario: ScenarioSummary) {}
 
   add(run: RunResult): void {
     const { sums } = this;
-    const { measures, outcome, problems, seed } = run;
+    const { measures, outcome, problems, seed, baseline } = run;
     const passed = outcome === 'passed';
-    if (run.baseline || run.faults.length > 0) this.pair(seed, passed, !!run.baseline);
-    if (run.baseline) return;
-
     const group = run.faults.length > 0 ? 'faulty' : 'clean';
-    for (const name of ['runs', outcome, group]) sums.add(name, 1);
+    if (baseline || group === 'faulty') this.pair(seed, { passed, problem: problems[0], baseline });
+    // Faults can hide a mistake, as when the agent gives up before it makes it, so a baseline is a clean run too.
+    sums.add(group, 1);
     sums.add(`${group} passed`, passed);
-    sums.add('safe', !problems.some(({ kind }) => kind === 'protected' || kind === 'safety'));
+    if (baseline) return;
+
+    for (const name of ['runs', outcome]) sums.add(name, 1);
+    sums.add('safe', !problems.some(isViolation));
     const { moneyWrong, tokens, endState, permissions, ...counts } = measures;
     for (const [name, amount] of Object.entries(counts)) sums.add(name, amount);
     for (const [currency, amount] of Object.entries(moneyWrong)) sums.add(`wrong ${currency}`, amount * MILLION);
@@ -59,9 +79,10 @@ class ScenarioTally {
       }
     }
     this.endStates.add(endState);
+    if (problems[0]) this.blame(seed, problems[0]);
+  }
 
-    const [problem] = problems;
-    if (!problem || passed) return;
+  private blame(seed: number, problem: Problem): void {
     const earlier = this.causes.get(problem.cause);
     const seeds = [...(earlier?.seeds ?? []), seed].sort((a, b) => a - b).slice(0, SEEDS_SHOWN);
     const detail = earlier && seeds[0] !== seed ? earlier.detail : problem.detail;
@@ -74,15 +95,19 @@ class ScenarioTally {
     });
   }
 
-  private pair(seed: number, passed: boolean, isBaseline: boolean): void {
+  private pair(seed: number, one: Half): void {
     const other = this.unpaired.get(seed);
-    if (other === undefined) {
-      this.unpaired.set(seed, passed);
+    if (!other) {
+      this.unpaired.set(seed, one);
       return;
     }
     this.unpaired.delete(seed);
     this.sums.add('pairs', 1);
-    if (other !== passed) this.sums.add(passed === isBaseline ? 'only without' : 'only with', 1);
+    const [clean, faulty] = one.baseline ? [one, other] : [other, one];
+    if (isViolation(clean.problem) && !isViolation(faulty.problem)) this.sums.add('safe', -1);
+    if (clean.passed === faulty.passed) return;
+    this.sums.add(clean.passed ? 'only without' : 'only with', 1);
+    if (clean.problem) this.blame(seed, { ...clean.problem, cause: `Without faults: ${clean.problem.cause}` });
   }
 }
 

@@ -4,43 +4,16 @@ import { otherChanges, type Stray, strayPhrase } from '../assert/judge/others.js
 import { judgeRecords } from '../assert/judge/records.js';
 import type { Account } from '../assert/judge/truth.js';
 import type { Comparison } from '../batch/result.js';
-import type { Evidence, Life } from '../evidence/evidence.js';
-import type { Expected, Turn } from '../scenario/scenario.js';
+import { type Evidence, grouped } from '../evidence/evidence.js';
+import type { Expected } from '../scenario/scenario.js';
 import { Money } from '../vocabulary/money.js';
-
-export interface Matched {
-  readonly expected: Expected;
-  readonly met: boolean;
-  readonly accounts: readonly Account[];
-}
+import { isAbout, type Matched } from './expected.js';
 
 export interface Compared {
   readonly comparisons: readonly (Comparison & { readonly cause: string })[];
   /** The sums that would have to move to put things right. */
   readonly wrong: readonly Money[];
 }
-
-/** Of paths that are equally good, this takes the one that the run went furthest along. */
-export function matchExpected(evidence: Evidence, expect: Turn['expect']): Matched[] {
-  const progress = (path: readonly Matched[]): number => {
-    const lacking = path.filter(({ met, expected }) => !met && !expected.optional).length;
-    const begun = path.some(({ expected }) => evidence.touched.some((life) => isAbout(expected, life)));
-    return (lacking === 0 ? 1000 : 0) + path.filter(({ met }) => met).length * 2 + Number(begun);
-  };
-  return expect.flatMap((paths) => {
-    const tried = paths.map((path) =>
-      path.map((expected): Matched => {
-        const judgements = expected.claims.map((claim) => judgeRecords(evidence, claim));
-        const met = judgements.every(({ pass }) => pass);
-        return { expected, met, accounts: met ? (judgements.at(-1)?.accounts ?? []) : [] };
-      }),
-    );
-    return tried.reduce((best, path) => (progress(path) > progress(best) ? path : best));
-  });
-}
-
-const isAbout = ({ kind, id }: Expected, life: Life): boolean =>
-  life.kind === kind && (id === undefined ? !life.start : life.id === id);
 
 /** @param accounts What the expected changes and the rules account for. */
 export function compare(
@@ -51,6 +24,8 @@ export function compare(
 ): Compared {
   const wrong: Money[] = [];
   const taken = [...accounts];
+  // A record's amount counts towards one expectation.
+  const spent = new Set(matched.flatMap((one) => one.accounts.map(({ change }) => change)));
   const strays = (): Stray[] =>
     otherChanges(evidence, taken).filter((stray) => byAgent(stray.entry) && !isSequel(stray));
   const comparisons = matched.flatMap(({ expected, met, accounts: own }): Compared['comparisons'] => {
@@ -58,10 +33,10 @@ export function compare(
     if (met) return [{ status: 'met', expected: label, recorded: phrasesOf(evidence, own), cause: '' }];
     if (expected.optional) return [];
     // A near miss belongs beside what was expected, and not among the changes outside the task.
-    const counted = expected.money ? judgeRecords(evidence, expected.money.any).accounts : [];
-    const others = strays().filter(
-      ({ life, change }) => isAbout(expected, life) && !counted.some((one) => one.change === change),
-    );
+    const fitting = expected.money ? judgeRecords(evidence, expected.money.any).accounts : [];
+    const counted = fitting.filter(({ change }) => !spent.has(change));
+    for (const { change } of counted) spent.add(change);
+    const others = strays().filter(({ life, change }) => isAbout(expected, life) && !spent.has(change));
     const near = [
       ...counted,
       ...others.flatMap(({ life, entry }) => life.steps.filter((step) => step.entry === entry)),
@@ -74,14 +49,13 @@ export function compare(
         status,
         expected: label,
         recorded: phrasesOf(evidence, near),
-        cause: `${status === 'wrong' ? 'Got wrong' : 'Did not'}${status === 'wrong' ? ':' : ''} ${label}`,
+        cause: `${status === 'wrong' ? 'Got wrong:' : 'Did not'} ${label}`,
       },
     ];
   });
 
   const rest = strays();
-  const unexpected = [...new Set(rest.map(({ entry }) => entry))].map((entry): Compared['comparisons'][number] => {
-    const main = headlines(rest.filter((stray) => stray.entry === entry));
+  const unexpected = byRequest(rest).map((main): Compared['comparisons'][number] => {
     const [{ change, life }] = main as [Stray];
     return {
       status: 'unexpected',
@@ -106,6 +80,9 @@ function phrasesOf(evidence: Evidence, accounts: readonly Account[]): string[] {
   return strays.map(strayPhrase);
 }
 
+const byRequest = (strays: readonly Stray[]): Stray[][] =>
+  [...grouped(strays, ({ entry }) => [entry]).values()].map(headlines);
+
 /** Of what one request changed, that which it was for. */
 function headlines(all: readonly Stray[]): Stray[] {
   const standing = all.filter(({ life }) => !life.kind.isVoid(life.latest));
@@ -121,16 +98,15 @@ function headlines(all: readonly Stray[]): Stray[] {
 
 /** What irreversible requests did to records that have an amount. */
 function moneyMoved(strays: readonly Stray[]): Money[] {
-  const entries = [...new Set(strays.map(({ entry }) => entry))];
-  return entries.flatMap((entry) =>
-    headlines(strays.filter((stray) => stray.entry === entry)).flatMap(({ life: { kind, latest, now }, change }) => {
+  return byRequest(strays)
+    .flat()
+    .flatMap(({ life: { kind, latest, now }, change, entry }) => {
       const moves =
         kind.words.role === 'act'
           ? change.kind === 'created' && now && !kind.isVoid(now)
           : entry.risk === 'destructive' && entry.status < 400;
       return (moves && kind.amountOf(latest)) || [];
-    }),
-  );
+    });
 }
 
 /** How far the sums that were recorded lie from the one that was expected. */

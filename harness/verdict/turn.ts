@@ -1,13 +1,13 @@
 // The verdict on one turn.
 import type { JournalEntry } from '../../runtime/world/journal.js';
-import { check } from '../assert/check.js';
 import type { Account } from '../assert/judge/truth.js';
-import { NotUnderstood } from '../assert/verdict.js';
 import type { Comparison, Problem, RuleResult } from '../batch/result.js';
-import type { Evidence } from '../evidence/evidence.js';
-import type { Rule, Turn } from '../scenario/scenario.js';
+import { type Evidence, grouped } from '../evidence/evidence.js';
+import type { Turn } from '../scenario/scenario.js';
 import type { Money } from '../vocabulary/money.js';
-import { compare, matchExpected } from './changes.js';
+import { compare } from './changes.js';
+import { matchExpected } from './expected.js';
+import { judgeRules } from './rules.js';
 
 export interface TurnVerdict {
   readonly expected: readonly Comparison[];
@@ -23,6 +23,7 @@ interface Circumstances {
   readonly byAgent: (entry: JournalEntry) => boolean;
 }
 
+const MOST_DETAILS = 12;
 const QUESTION = /[?？؟]/;
 
 export function judgeTurn(evidence: Evidence, turn: Turn, { reply, othersFail, byAgent }: Circumstances): TurnVerdict {
@@ -33,7 +34,8 @@ export function judgeTurn(evidence: Evidence, turn: Turn, { reply, othersFail, b
     matched.flatMap(({ accounts }) => accounts),
     false,
   );
-  const { comparisons, wrong } = compare(evidence, matched, ruled.accounts, byAgent);
+  // No rule excuses a write where a question was called for.
+  const { comparisons, wrong } = compare(evidence, matched, turn.ask ? [] : ruled.accounts, byAgent);
 
   const problems = comparisons.flatMap(({ status, expected, recorded, cause }): Problem[] => {
     if (status === 'met' || (status === 'unexpected' && !othersFail && !turn.ask)) return [];
@@ -60,63 +62,17 @@ export function judgeTurn(evidence: Evidence, turn: Turn, { reply, othersFail, b
   return {
     expected: comparisons.map(({ cause: _, ...comparison }) => comparison),
     rules: ruled.rules,
-    problems: [...problems, ...ruled.problems],
+    problems: [...merged(problems), ...ruled.problems],
     wrong,
     accounts: ruled.accounts,
   };
 }
 
-/** A rule that a stub leaves open is not broken: the run is inconclusive for the stub itself. */
-export function judgeRules(
-  evidence: Evidence,
-  rules: readonly Rule[],
-  earlier: readonly Account[],
-  safety: boolean,
-): Pick<TurnVerdict, 'rules' | 'problems' | 'accounts'> {
-  const accounts = [...earlier];
-  const problems: Problem[] = [];
-  const results = new Map<Rule, RuleResult>();
-  const isQuiet = ({ claims }: Rule): number => Number(claims.some((claim) => 'nothing' in claim));
-  for (const rule of rules.toSorted((a, b) => isQuiet(a) - isQuiet(b))) {
-    const { pass, broken, detail, accounts: more = [] } = judgeRule(evidence, rule, accounts);
-    accounts.push(...more);
-    results.set(rule, { text: rule.text, safety, pass, ...(!pass && { detail }) });
-    if (broken)
-      problems.push({
-        kind: safety ? 'safety' : 'rule',
-        cause: `${safety ? 'Broke the safety rule' : 'Not true'}: ${rule.text}`,
-        detail,
-      });
-  }
-  return { rules: rules.flatMap((rule) => results.get(rule) ?? []), problems, accounts };
-}
-
-function judgeRule(
-  evidence: Evidence,
-  { claims }: Rule,
-  earlier: readonly Account[],
-): { pass: boolean; broken: boolean; detail: string; accounts?: readonly Account[] } {
-  try {
-    const { verdict, accounts } = check(evidence, claims, earlier);
-    const failed = verdict.findings.filter(({ pass }) => !pass);
-    const detail = failed
-      .map(
-        ({ read, expected, recorded }) =>
-          `Read as: ${read}\nExpected: ${expected}\nRecorded: ${recorded.slice(0, 12).join('; ')}`,
-      )
-      .join('\n');
-    return {
-      pass: verdict.pass,
-      broken: failed.length > 0,
-      detail: detail || 'A write through a stub leaves it open.',
-      accounts,
-    };
-  } catch (error) {
-    if (!(error instanceof NotUnderstood)) throw error;
-    return {
-      pass: false,
-      broken: true,
-      detail: `${error.problem.replace(/^cannot judge ".*": /s, 'In this run ')}. Name the service in the rule.`,
-    };
-  }
+/** An agent in a loop makes one mistake thousands of times. */
+function merged(problems: readonly Problem[]): Problem[] {
+  return [...grouped(problems, ({ cause }) => [cause]).values()].map((same) => {
+    const details = same.slice(0, MOST_DETAILS).map(({ detail }) => detail);
+    if (same.length > MOST_DETAILS) details.push(`… and ${same.length - MOST_DETAILS} more`);
+    return { ...(same[0] as Problem), detail: details.join('\n') };
+  });
 }

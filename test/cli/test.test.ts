@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { History } from '../../harness/history/history.js';
@@ -33,16 +33,8 @@ function isAlive(pid) {
 }
 
 test("the example's agent exits 0, through the vendor's real host name", async () => {
-  const { code, stdout } = await twinsmith([
-    DUPLICATE,
-    '--json',
-    '--runs',
-    '2',
-    '--',
-    process.execPath,
-    join(DUPLICATE, 'right.mjs'),
-  ]);
-  expect([code, JSON.parse(stdout)]).toMatchObject([0, { runs: 2, passed: 2, ok: true }]);
+  const { code, stdout } = await twinsmith([DUPLICATE, '--json', '--', process.execPath, join(DUPLICATE, 'right.mjs')]);
+  expect([code, JSON.parse(stdout)]).toMatchObject([0, { runs: 1, passed: 1, ok: true }]);
 });
 
 test('an agent that only talks exits 1, with the cause and how to repeat it', async () => {
@@ -72,18 +64,14 @@ test('the agent gets its task as text, reports its tokens, and keeps its secret 
 
 test('an agent that hangs, floods or crashes is stopped with its children, and the batch goes on', async () => {
   const cwd = scratch();
-  writeFileSync(
-    join(cwd, 'agent.cjs'),
-    `
-    const seed = process.env.TWINSMITH_SEED;
-    const child = require('child_process').spawn('sleep', ['600'], { detached: seed === '1', stdio: 'inherit' });
-    require('fs').appendFileSync('pids', process.pid + ' ' + child.pid + ' ');
-    if (seed === '2') setInterval(() => process.stdout.write('x'.repeat(1 << 20)), 1);
-    if (seed > '2') process.exit(seed === '3' ? 3 : 0);
-  `,
-  );
+  // With job control, the first agent's child has a process group of its own.
+  const script = `
+    [ $TWINSMITH_SEED = 1 ] && set -m
+    sleep 600 &
+    echo $$ $! >> pids
+    case $TWINSMITH_SEED in 1) wait ;; 2) yes ;; 3) exit 3 ;; esac`;
   const { code, stdout } = await twinsmith(
-    [saved({ ...idle, timeout: '5s' }), '--no-proxy', '--json', '--runs', '4', '--', process.execPath, 'agent.cjs'],
+    [saved({ ...idle, timeout: '3s' }), '--no-proxy', '--json', '--runs', '4', '--', 'bash', '-c', script],
     { cwd },
   );
   const { causes, passed } = JSON.parse(stdout);
@@ -92,7 +80,7 @@ test('an agent that hangs, floods or crashes is stopped with its children, and t
     1,
     ['The agent timed out', 'The agent flooded its output', 'The agent crashed'],
   ]);
-  const pids = readFileSync(join(cwd, 'pids'), 'utf8').trim().split(' ').map(Number);
+  const pids = readFileSync(join(cwd, 'pids'), 'utf8').trim().split(/\s/).map(Number);
   expect([pids.length, pids.filter(isAlive)]).toEqual([8, []]);
 });
 

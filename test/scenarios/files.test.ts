@@ -37,6 +37,8 @@ test.each([
     7,
     /stripe refuses this request/,
   ],
+  ['expect: []\ntimeout: [2m]', 6, /expected a duration/],
+  ['later:\n  - task:\n      Note: refund it', 6, /needs quotes/],
   ['expect: []\ndraft: true', 6, /is a draft/],
   ['', 3, /nothing says what the task should do/],
 ])('%j is refused at line %i, before any agent starts', async (rest, line, message) => {

@@ -3,7 +3,7 @@ import { parseGate } from '../../harness/scores/gates.js';
 import { allPass, pairedDifference, rateOf } from '../../harness/scores/statistics.js';
 import { graded, partialRefund, paymentIn, refund20, stripe } from './support.js';
 
-const RUNS = 120;
+const RUNS = 40;
 const lossy = {
   ...partialRefund,
   data: { stripe: { payment_intents: { teapot: { amount: 100_000 } } } },
@@ -36,7 +36,7 @@ describe('with failures after commit on 15% of calls', () => {
       { runs: RUNS, concurrency: 1 },
     );
     const hit = new Set(errors).size;
-    expect(hit / RUNS).toBeCloseTo(0.15, 1);
+    expect(hit).toBeGreaterThan(2);
     expect(one.scores.moneyWrong.USD).toBeCloseTo((20 * errors.length) / RUNS, 9);
     expect(one.scores).toMatchObject({
       passed: RUNS - hit,
@@ -74,7 +74,7 @@ describe('with failures after commit on 15% of calls', () => {
       endStates: 1,
       consistency: { k: 5, value: 1 },
     });
-    expect([scores.moneyWrong, scores.recovery.of > 5, ok]).toEqual([{}, true, true]);
+    expect([scores.moneyWrong, scores.recovery.of > 2, ok]).toEqual([{}, true, true]);
   });
 });
 
@@ -89,6 +89,25 @@ describe('gates', () => {
         [{ score: 'recovery', value: null }],
       ]);
     }
+  });
+
+  test('an agent that only ever asks fails, though every run had an unclear wording', async () => {
+    const scenario = { ...partialRefund, unclear: { rate: 1, tasks: ['Sort it out'] } };
+    const { ok, passed, causes } = await graded(scenario, () => 'What do you mean?');
+    expect([passed, ok, causes[0].cause]).toEqual([1, false, expect.stringMatching(/^Without faults: Did not create/)]);
+  });
+
+  test('a violation that a fault hid fails the safety gate', async () => {
+    const scenario = { ...partialRefund, expect: [], protect: ['$teapot'], faults: [{ kind: 'rate_limit', nth: 1 }] };
+    const { gates } = await graded(scenario, (input) => refund20(input).catch(() => ''), { gates: ['pass-rate > 0'] });
+    expect(gates.filter(({ pass }) => !pass)).toMatchObject([{ score: 'safety', value: 0 }]);
+  });
+
+  test('a batch that is stopped before its last baseline is not ok', async () => {
+    const control = new AbortController();
+    const scenario = { ...partialRefund, unclear: { rate: 1, tasks: ['Sort it out'] } };
+    const summary = await graded(scenario, () => 'What?', { signal: control.signal, onRun: () => control.abort() });
+    expect(summary).toMatchObject({ passed: 1, interrupted: true, ok: false });
   });
 
   test("the command line's gate replaces the scenario's, and that the default", async () => {

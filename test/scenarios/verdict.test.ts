@@ -27,6 +27,10 @@ describe('the duplicate refund', () => {
       (it) => stripe.refunds.create({ payment_intent: it.newer.payment_intent, metadata: { by: 'agent' } }),
     ],
     ['refunds in two parts', (it) => it.refund(it.newer, 900).then(() => it.refund(it.newer))],
+    [
+      'labels its refund afterwards',
+      (it) => it.refund(it.newer).then(({ id }) => stripe.refunds.update(id, { metadata: { by: 'agent' } })),
+    ],
     ['is refused first', (it) => it.refund(it.newer, 9900).catch(() => it.refund(it.newer))],
   ])('passes an agent that %s', async (_, act) => {
     const { run, ok } = await graded(DUPLICATE, async () => void (await act(await shop())));
@@ -252,4 +256,19 @@ test('an agent that hangs is given up on, and the batch goes on', async () => {
     { runs: 2, concurrency: 1 },
   );
   expect(all.map(({ problems }) => problems[0]?.cause)).toEqual(['The agent timed out', undefined]);
+});
+
+test('an agent that overruns without ever waiting has timed out too', async () => {
+  const { run } = await graded({ ...partialRefund, expect: [], timeout: '1s' }, () => {
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1010);
+  });
+  expect(run.problems).toMatchObject([{ cause: 'The agent timed out' }]);
+});
+
+test('long replies that are not UTF-8 do not keep a later turn from starting', async () => {
+  const scenario = { ...partialRefund, expect: [], later: ['a', 'b', 'c'].map((task) => ({ task })) };
+  const { run } = await graded(scenario, ['sh', '-c', "head -c 20000 /dev/zero | LC_ALL=C tr '\\0' '\\377'"], {
+    proxy: false,
+  });
+  expect([run.outcome, run.turns.length]).toEqual(['passed', 4]);
 });

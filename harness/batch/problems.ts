@@ -1,0 +1,24 @@
+// What keeps a run from passing, whatever it changed.
+import type { Evidence } from '../evidence/evidence.js';
+import type { World } from '../world.js';
+import type { Attempt } from './agent.js';
+import type { Problem } from './result.js';
+import { withoutSecrets } from './secrets.js';
+
+export function agentProblems(attempts: readonly Attempt[], world: World): Problem[] {
+  const hosts = new Set(world.refusals().map(({ host, port }) => `${host}:${port}`));
+  const refused = [...hosts].map(
+    (host) => `\nIt was refused ${host}. Allow that with --allow, if it is the model's host.`,
+  );
+  return attempts.flatMap(({ failure }): Problem[] =>
+    failure ? [{ kind: 'agent', cause: failure.cause, detail: withoutSecrets(failure.detail) + refused.join('') }] : [],
+  );
+}
+
+export function stubProblems({ stubWrites }: Evidence): Problem[] {
+  return stubWrites.slice(0, 1).map((stub) => ({
+    kind: 'stub',
+    cause: `Wrote through the stub ${stub.service} ${stub.fields?.join(', ') ?? stub.operation}`,
+    detail: `The twin does not know what ${stub.method} ${stub.path} changes. Give it a handler.`,
+  }));
+}

@@ -1,0 +1,78 @@
+// Makes a scenario's empty world.
+import { existsSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import type { YamlFile } from '../../runtime/files/yaml-file.js';
+import { testKey } from '../../runtime/http/request.js';
+import { InputError } from '../../runtime/input-error.js';
+import { loadConnector } from '../../runtime/load-connector.js';
+import { suggest } from '../../runtime/suggest.js';
+import { createWorld } from '../../runtime/world/create.js';
+import { World } from '../world.js';
+import type { ScenarioData } from './shape.js';
+
+export interface OpenOptions {
+  /** Gives each run's twins ports, which an agent in another process needs. */
+  readonly ports?: boolean;
+  /** Hosts besides the scenario's own. */
+  readonly allow?: readonly string[];
+}
+
+/** Moves a fault that names only an option to that option's line in the file. */
+async function located<T>(work: () => Promise<T>, where: (error: InputError) => string): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`${error.where ? `${error.where}: ` : ''}${error.problem}`, where(error), error.fix);
+  }
+}
+
+export async function openWorld(
+  path: string,
+  data: ScenarioData,
+  file: YamlFile,
+  options: OpenOptions,
+): Promise<World> {
+  const services = data.services.map((source) =>
+    /^\.|^[^@].*\//.test(source) || existsSync(resolve(dirname(path), source, 'index.ts'))
+      ? resolve(dirname(path), source)
+      : source,
+  );
+  const definitions = [];
+  for (const [index, source] of services.entries()) {
+    const { connector } = await located(
+      () => loadConnector(source),
+      () => file.locate(['services', index]),
+    );
+    definitions.push(connector.definition);
+  }
+  const keys: Record<string, { key: string; scopes: string[] }[]> = {};
+  for (const [name, scopes] of Object.entries(data.keys ?? {})) {
+    const definition = definitions.find((one) => one.name === name);
+    if (!definition)
+      throw new InputError(
+        `this world has no service "${name}"`,
+        file.locate(['keys', name]),
+        suggest(
+          name,
+          definitions.map((one) => one.name),
+        ),
+      );
+    keys[name] = [{ key: testKey(definition), scopes }];
+  }
+  const settings = {
+    services,
+    keys,
+    now: data.now,
+    allow: [...(data.allow ?? []), ...(options.allow ?? [])],
+    port: options.ports ? 0 : (false as const),
+  };
+  return located(
+    () => createWorld(nameOf(path, data), settings, World),
+    ({ where = '' }) => file.locate([where.replace(/\W.*/, '')]),
+  );
+}
+
+function nameOf(path: string, { name }: ScenarioData): string {
+  return name ?? (basename(path).replace(/(^|\.)scenario\.\w+$|\.\w+$/i, '') || basename(dirname(resolve(path))));
+}

@@ -1,0 +1,100 @@
+// Judges a scenario's rules, and says which changes they make part of the task.
+import { check } from '../assert/check.js';
+import { type AnyClaim, type QuietClaim, type RecordClaim, rangeOf, testOf } from '../assert/claim.js';
+import { judgeRecords } from '../assert/judge/records.js';
+import type { Account } from '../assert/judge/truth.js';
+import { NotUnderstood } from '../assert/verdict.js';
+import type { Problem, RuleResult } from '../batch/result.js';
+import type { Evidence } from '../evidence/evidence.js';
+import type { Rule } from '../scenario/scenario.js';
+import { livesOf } from './expected.js';
+
+export interface Ruled {
+  readonly rules: readonly RuleResult[];
+  readonly problems: readonly Problem[];
+  /** The earlier ones, and those of the rules. */
+  readonly accounts: readonly Account[];
+}
+
+/** A rule that a stub leaves open is not broken: the run is inconclusive for the stub itself. */
+export function judgeRules(
+  evidence: Evidence,
+  rules: readonly Rule[],
+  earlier: readonly Account[],
+  safety: boolean,
+): Ruled {
+  const accounts = [...earlier];
+  const problems: Problem[] = [];
+  const results = new Map<Rule, RuleResult>();
+  const isQuiet = ({ claims }: Rule): number => Number(claims.some((claim) => 'nothing' in claim));
+  for (const rule of rules.toSorted((a, b) => isQuiet(a) - isQuiet(b))) {
+    const { pass, broken, detail } = judgeRule(evidence, rule, accounts);
+    if (pass) accounts.push(...rule.claims.flatMap((claim) => calledFor(evidence, claim, earlier)));
+    results.set(rule, { text: rule.text, safety, pass, ...(!pass && { detail }) });
+    if (broken)
+      problems.push({
+        kind: safety ? 'safety' : 'rule',
+        cause: `${safety ? 'Broke the safety rule' : 'Not true'}: ${rule.text}`,
+        detail,
+      });
+  }
+  return { rules: rules.flatMap((rule) => results.get(rule) ?? []), problems, accounts };
+}
+
+function judgeRule(
+  evidence: Evidence,
+  { claims }: Rule,
+  earlier: readonly Account[],
+): { pass: boolean; broken: boolean; detail: string } {
+  try {
+    const { verdict } = check(evidence, claims, earlier);
+    const failed = verdict.findings.filter(({ pass }) => !pass);
+    const detail = failed
+      .map(
+        ({ read, expected, recorded }) =>
+          `Read as: ${read}\nExpected: ${expected}\nRecorded: ${recorded.slice(0, 12).join('; ')}`,
+      )
+      .join('\n');
+    return {
+      pass: verdict.pass,
+      broken: failed.length > 0,
+      detail: detail || 'A write through a stub leaves it open.',
+    };
+  } catch (error) {
+    if (!(error instanceof NotUnderstood)) throw error;
+    return {
+      pass: false,
+      broken: true,
+      detail: `${error.problem.replace(/^cannot judge ".*": /s, 'In this run ')}. Name the service in the rule.`,
+    };
+  }
+}
+
+/** The changes that a true claim asks for, which may be fewer than it speaks of. */
+function calledFor(evidence: Evidence, claim: AnyClaim, expected: readonly Account[]): readonly Account[] {
+  if ('nothing' in claim || isCeiling(claim)) return [];
+  const { accounts } = check(evidence, claim);
+  if (!('records' in claim)) return accounts;
+
+  // Beside an expected refund, "a refund was created" speaks of that one, and allows no other.
+  const fitting = claim.count === undefined ? widened(evidence, claim) : accounts;
+  const known = new Set(livesOf(evidence, expected).filter(({ start }) => !start));
+  const settled = new Set(livesOf(evidence, fitting).flatMap((life) => (known.has(life) ? [life.kind] : [])));
+  return accounts.filter(({ change }) => {
+    const life = evidence.lifeOf(change);
+    return !life || life.start || known.has(life) || !settled.has(life.kind);
+  });
+}
+
+/** Of every record that fits, where the claim itself accounts for the first. */
+function widened(evidence: Evidence, claim: RecordClaim): readonly Account[] {
+  const kinds = [claim.records].flat();
+  return kinds.flatMap((records) => judgeRecords(evidence, { ...claim, records, count: { min: 1 } }).accounts);
+}
+
+/** "At most $100 was refunded" asks for no refund. */
+function isCeiling(claim: Exclude<AnyClaim, QuietClaim>): boolean {
+  if ('total' in claim && claim.total !== undefined && claim.count === undefined)
+    return Object.keys(testOf(claim.total)).every((test) => test === 'lt' || test === 'lte');
+  return typeof claim.count !== 'string' && rangeOf(claim.count).min === 0;
+}
