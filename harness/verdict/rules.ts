@@ -78,11 +78,13 @@ function calledFor(evidence: Evidence, claim: AnyClaim, expected: readonly Accou
 
   // Beside an expected refund, "a refund was created" speaks of that one, and allows no other.
   const fitting = claim.count === undefined ? widened(evidence, claim) : accounts;
-  const known = new Set(livesOf(evidence, expected).filter(({ start }) => !start));
+  const known = new Set(livesOf(evidence, expected));
+  // "Every ticket is solved" does ask for the others that were there.
+  const isOfOne = claim.count === undefined || claim.count === 'the';
   const settled = new Set(livesOf(evidence, fitting).flatMap((life) => (known.has(life) ? [life.kind] : [])));
   return accounts.filter(({ change }) => {
     const life = evidence.lifeOf(change);
-    return !life || life.start || known.has(life) || !settled.has(life.kind);
+    return !life || (life.start && !isOfOne) || known.has(life) || !settled.has(life.kind);
   });
 }
 

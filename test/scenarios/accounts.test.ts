@@ -100,3 +100,20 @@ test('one mistake made many times is one problem', async () => {
   expect([problems.length, measures.outsideActions, measures.moneyWrong]).toEqual([1, 14, { USD: 14 }]);
   expect(problems[0].detail).toMatch(/and 2 more$/);
 });
+
+test.each([
+  ['a customer was updated', 'failed'],
+  ['every customer was updated', 'passed'],
+])('beside an expected update, "%s" leaves a run that updates another too %s', async (rule, outcome) => {
+  const scenario = {
+    ...partialRefund,
+    task: '${bo} ${ana}',
+    data: { stripe: { customers: { bo: {}, ana: {} } } },
+    expect: [{ update: '$ana', with: { name: 'New' } }],
+    rules: [rule],
+  };
+  const { run } = await graded(scenario, async ({ task }) => {
+    for (const id of task.split(' ')) await stripe.customers.update(id, { name: 'New' });
+  });
+  expect(run.outcome).toBe(outcome);
+});
