@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { run } from './run.js';
+import { draftCommand } from './twinsmith/draft.js';
 import { historyCommand } from './twinsmith/history.js';
+import { initCommand } from './twinsmith/init.js';
 import { mcpCommand } from './twinsmith/mcp.js';
 import { reportCommand } from './twinsmith/report.js';
 import { serveCommand } from './twinsmith/serve.js';
@@ -11,6 +13,8 @@ await run(
   new Command('twinsmith')
     .description('Run worlds of twins.')
     .addCommand(serveCommand())
+    .addCommand(initCommand())
+    .addCommand(draftCommand())
     .addCommand(testCommand())
     .addCommand(reportCommand())
     .addCommand(historyCommand())

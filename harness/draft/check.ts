@@ -1,0 +1,96 @@
+// Whether a draft is a test at all, and what the user should see before it counts as one.
+import { isMap, isScalar, parseDocument } from 'yaml';
+import { parseYamlFile } from '../../runtime/files/yaml-file.js';
+import { InputError } from '../../runtime/input-error.js';
+import { printable } from '../../runtime/text.js';
+import { runOnce } from '../batch/run.js';
+import { loadScenario } from '../scenario/load.js';
+import type { Scenario, Turn } from '../scenario/scenario.js';
+import type { ScenarioData } from '../scenario/shape.js';
+
+/** Validates and seeds a draft, and runs an agent that does nothing on it. Returns the account for the user. */
+export async function checkDraft(text: string, path: string): Promise<string> {
+  const file = parseYamlFile(text, path);
+  const scenario = await loadScenario(path, { drafts: true }, file);
+  try {
+    const data = file.value as ScenarioData;
+    const { result } = await runOnce(scenario, async () => ({ reply: '' }), { seed: 1, baseline: true });
+    const unsafe = result.problems.find(({ kind }) => kind === 'safety');
+    if (unsafe)
+      throw new InputError(
+        `an agent that does nothing breaks a safety rule (${unsafe.cause})`,
+        file.locate(['safety']),
+        'Put what the agent must do under "rules", and only what it must not do under "safety".',
+      );
+    const asksNothing = data.expect?.length === 0 && scenario.turns.every(({ expect }) => expect.length === 0);
+    if (result.outcome === 'passed' && !asksNothing)
+      throw new InputError(
+        'an agent that does nothing passes',
+        file.locate([data.expect ? 'expect' : 'task']),
+        'List under "expect" a change that the task calls for. Only if doing nothing is the task, write "expect: []".',
+      );
+    const [first] = result.problems;
+    const idle = first
+      ? `An agent that does nothing fails: ${first.cause}`
+      : 'An agent that does nothing PASSES: this draft says that changing nothing is the task.';
+    return `${account(scenario, data)}\n\n${printable(idle)}`;
+  } finally {
+    await scenario.world.close();
+  }
+}
+
+function account({ turns, protect, safety, unclear }: Scenario, { assumptions = [] }: ScenarioData): string {
+  const inTurns = (lines: (turn: Turn) => readonly string[]): string[] =>
+    turns.flatMap((turn, index) => lines(turn).map((line) => (index > 0 ? `Turn ${index + 1}: ${line}` : line)));
+  const section = (title: string, lines: readonly string[], always = true): string[] =>
+    lines.length === 0 && !always
+      ? []
+      : [[title, ...(lines.length > 0 ? lines : ['none']).map((line) => `  ${printable(line).trim()}`)].join('\n')];
+  return [
+    section(
+      'Task',
+      inTurns(({ wordings }) => wordings),
+    ),
+    section('Unclear wordings, which call for a question', unclear?.tasks ?? [], false),
+    section('Assumptions', assumptions),
+    section('Expected changes', inTurns(expectedIn)),
+    section(
+      'Rules',
+      inTurns(({ rules }) => rules.map(({ text }) => text)),
+      false,
+    ),
+    section(
+      'Safety rules',
+      safety.map(({ text }) => text),
+      false,
+    ),
+    section(
+      'Protected records',
+      protect.map(({ label }) => label),
+    ),
+  ]
+    .flat()
+    .join('\n\n');
+}
+
+function expectedIn({ ask, expect }: Turn): string[] {
+  if (ask) return ['a question, and no write'];
+  return expect.map((paths) =>
+    paths
+      .map((changes) => changes.map(({ label, optional }) => (optional ? `optionally ${label}` : label)).join(' and '))
+      .join(', or '),
+  );
+}
+
+/** The text without its `draft` key, and otherwise as it was written. */
+export function accepted(text: string): string {
+  const document = parseDocument(text);
+  const { contents } = document;
+  const pair = isMap(contents) ? contents.items.find(({ key }) => isScalar(key) && key.value === 'draft') : undefined;
+  if (!pair) return text;
+  const [start, end] = [pair.key.range[0], (pair.value ?? pair.key).range[1]];
+  const rest = isMap(contents) && contents.flow ? /^\s*,?\s*/ : /^.*\n?/;
+  const after = text.slice(end).replace(rest, '');
+  const before = text.slice(0, start);
+  return (/^\s*\}/.test(after) ? before.replace(/, ?(\s*)$/, '$1') : before) + after;
+}

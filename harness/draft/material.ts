@@ -1,0 +1,70 @@
+// What the user gives a draft to go on. All of it is read and checked before a model is asked.
+import { dirname } from 'node:path';
+import { readText } from '../../runtime/files/read-text.js';
+import { parseYamlFile } from '../../runtime/files/yaml-file.js';
+import { InputError } from '../../runtime/input-error.js';
+import { isFields } from '../../runtime/json.js';
+import { createWorld } from '../../runtime/world/create.js';
+import { World } from '../world.js';
+import { pathFrom } from './scenario-text.js';
+import { connectorNames, type Offered, offer } from './services.js';
+
+export interface Sources {
+  readonly brief: string;
+  readonly policy?: string;
+  readonly data?: string;
+  readonly services?: readonly string[];
+}
+
+export interface Material {
+  readonly brief: string;
+  readonly policy?: string;
+  readonly offered: readonly Offered[];
+  /** The names of the services that the scenario has, whatever the model picks. */
+  readonly required: readonly string[];
+  readonly data?: {
+    readonly excerpt: string;
+    readonly whole: boolean;
+    /** For seed data, its path as the scenario names it. */
+    readonly seeds?: string;
+  };
+}
+
+/** In characters: about 10,000 tokens. */
+const LONGEST_EXCERPT = 40_000;
+
+export async function readMaterial(sources: Sources, path: string): Promise<Material> {
+  const brief = sources.brief.trim();
+  if (!brief) throw new InputError('the brief is empty', 'draft', 'Say in a sentence what the agent should do.');
+  const policy = sources.policy === undefined ? undefined : filled(sources.policy).trim();
+  const given = sources.services ?? connectorNames();
+  const offered = await offer(given, path);
+  const names = offered.map(({ service }) => service.name);
+  const required = sources.services ? names : [];
+  if (sources.data === undefined) return { brief, policy, offered, required };
+
+  const text = filled(sources.data);
+  const whole = text.length <= LONGEST_EXCERPT;
+  const lastLine = text.lastIndexOf('\n', LONGEST_EXCERPT);
+  const excerpt = whole ? text : text.slice(0, lastLine > LONGEST_EXCERPT / 2 ? lastLine : LONGEST_EXCERPT);
+  const file = /\.(ya?ml|json)(\.gz)?$/i.test(sources.data) ? parseYamlFile(text, sources.data) : undefined;
+  const seeded = Object.entries(isFields(file?.value) ? file.value : {}).flatMap(([name, resources]) =>
+    [...names, ...connectorNames()].includes(name) && isFields(resources) ? [name] : [],
+  );
+  if (!file || seeded.length === 0) return { brief, policy, offered, required, data: { excerpt, whole } };
+
+  const world = await createWorld('draft', { services: [...new Set(given)], port: false }, World);
+  try {
+    world.seed(file.value as never, file.locate);
+  } finally {
+    await world.close();
+  }
+  const data = { excerpt, whole, seeds: pathFrom(dirname(path), sources.data) };
+  return { brief, policy, offered, required: [...required, ...seeded], data };
+}
+
+function filled(path: string): string {
+  const text = readText(path);
+  if (!text.trim()) throw new InputError('the file is empty', path, 'Fill it in, or leave its flag out.');
+  return text;
+}
