@@ -35,7 +35,8 @@ interface Settings {
 const DEFAULT_CLAUDE = 'claude-sonnet-5-6';
 /** Anthropic's API needs a limit. */
 const DEFAULT_MAX_TOKENS = 16_000;
-const TIMEOUT_MS = 10 * 60_000;
+/** Node's fetch waits no longer for an answer to begin. */
+const TIMEOUT_MS = 5 * 60_000;
 /** A local server often takes any key, and a shorter one would be found in ordinary text. */
 const SHORTEST_SECRET = 8;
 
