@@ -1,5 +1,5 @@
 // The stages of the generator: a source is imported as a `Model`, inferred into a `Blueprint`, and emitted.
-import type { AuthScheme, BodyType, Definition, Method } from '../runtime/definition.js';
+import type { AuthScheme, BodyType, Definition, Method, Operation } from '../runtime/definition.js';
 import type { OperationSchemas, Schema, SchemaTable } from '../runtime/schema/schema.js';
 
 /** An API as its source describes it, whatever the source's format. It is plain JSON data. */
@@ -21,6 +21,7 @@ export interface ModelOperation extends OperationSchemas {
   method: Method;
   /** The whole path with `{parameters}`, the base path of the spec's server included. */
   route: string;
+  when?: Operation['when'];
   /** The names of declared header parameters. */
   headers: string[];
   bodyType?: BodyType;

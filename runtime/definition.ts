@@ -1,6 +1,6 @@
 // What the generator tells the runtime about a service. All of it is plain data.
 import type { Json } from './json.js';
-import type { SchemaTable } from './schema/schema.js';
+import type { Schema, SchemaTable } from './schema/schema.js';
 import type { Words } from './words.js';
 
 /** Raised when generated output changes in a way that an older runtime would misread. */
@@ -35,6 +35,8 @@ export interface Operation {
   readonly method: Method;
   /** The whole path with `{parameters}`, the base path of the spec's server included. */
   readonly path: string;
+  /** The header or parameter that tells it from other operations with its method and path. */
+  readonly when?: { readonly name: string; readonly value: string };
   readonly risk: Risk;
   /** The status of a success. Default 200. */
   readonly status?: number;
@@ -68,6 +70,12 @@ export interface Behaviour {
   readonly input?: readonly string[];
   /** Where the record (for a list, the array) is in the response. Default: the response itself. */
   readonly output?: readonly string[];
+  /** The record's own paths for the input fields that it spells otherwise. */
+  readonly writes?: Readonly<Record<string, readonly string[]>>;
+  /** The operation whose URL a create gives in `Location`. */
+  readonly location?: string;
+  /** Where an answer that is no view of the record has its id. An empty path is the whole answer. */
+  readonly idAt?: readonly string[];
   /** A verb of the resource's machine. */
   readonly transition?: string;
   /** Fields that the operation always writes. Values may hold the placeholders of `Schema.initial`. */
@@ -143,6 +151,8 @@ export interface IdRule {
   readonly format: 'token' | 'uuid' | 'integer' | 'digits';
   readonly prefix?: string;
   readonly length?: number;
+  /** What a token must fit besides, where letters and digits at random would not. */
+  readonly within?: Pick<Schema, 'pattern' | 'minLength' | 'maxLength' | 'enum'>;
   /** Ids are unique only under one parent. */
   readonly scoped?: true;
 }
@@ -238,7 +248,8 @@ export interface Errors {
 }
 
 export type AuthScheme =
-  { readonly type: 'bearer' | 'basic' } | { readonly type: 'header' | 'query' | 'cookie'; readonly name: string };
+  | { readonly type: 'bearer' | 'basic'; readonly tokenUrl?: string }
+  | { readonly type: 'header' | 'query' | 'cookie'; readonly name: string };
 
 export interface Auth {
   /** Any one of them will do. With none, the service is open. */
@@ -258,6 +269,8 @@ export interface Conventions {
   readonly emptyClears?: true;
   /** Any path may end in this, such as `.json`, and mean the same. */
   readonly suffix?: string;
+  /** A path parameter may hold slashes, as a name such as `projects/1/topics/2` does. */
+  readonly longParameters?: true;
   /** Lists start with the newest record. */
   readonly newestFirst?: true;
   /** Paths in this parameter turn ids in the response into their records. */

@@ -2,12 +2,14 @@ import { readFileSync } from 'node:fs';
 import type { Connector, Handler } from './connector.js';
 import { DEFINITION_FORMAT, type Definition, type Method, type Operation } from './definition.js';
 import { fieldAt, type RootKind } from './graphql/address.js';
-import { Router } from './http/router.js';
+import type { WireRequest } from './http/message.js';
+import { OperationFinder } from './http/operations.js';
 import { InputError } from './input-error.js';
 import { own } from './json.js';
 import type { Components, OperationSchemas, Schema, SchemaTable } from './schema/schema.js';
 import { suggest } from './suggest.js';
 import { isSkeleton } from './tier.js';
+import { grantToken, tokenPathsOf } from './token-endpoint.js';
 
 /** An operation with what it takes to serve it. */
 export interface Route {
@@ -28,7 +30,7 @@ export class Service {
   private readonly routes = new Map<string, Route>();
   private table?: SchemaTable;
   private graph?: { endpoint?: string; fields: Map<string, string> };
-  private router?: Router<string>;
+  private router?: OperationFinder;
   private componentNames?: Map<Schema, string>;
   private resourcesBySchema?: Map<string, string[]>;
 
@@ -50,21 +52,38 @@ export class Service {
     return this.schemas.components;
   }
 
-  match(method: string, sent: string): { route: Route; params: Record<string, string> } | undefined {
+  match(
+    method: string,
+    sent: string,
+    request?: WireRequest,
+  ): { route: Route; params: Record<string, string> } | undefined {
     if (!this.router) {
-      this.router = new Router();
-      for (const [id, { method, path }] of Object.entries(this.definition.operations))
-        if (!fieldAt(path)) this.router.add(method, path, id);
+      const operations = new Map(Object.entries(this.definition.operations).filter(([, { path }]) => !fieldAt(path)));
       for (const [id, handler] of Object.entries(this.connector.pages ?? {})) {
         const route = this.pageRoute(id, handler);
         this.routes.set(id, route);
-        this.router.add(route.operation.method, route.operation.path, id);
+        operations.set(id, route.operation);
       }
+      for (const path of tokenPathsOf(this.definition.auth)) {
+        const id = [...operations].find(([, one]) => one.method === 'POST' && one.path === path)?.[0] ?? `POST ${path}`;
+        const declared = operations.has(id) ? this.route(id) : undefined;
+        if (declared?.handlers.length) continue;
+        const operation = { method: 'POST', path, risk: 'read', public: true } as const;
+        this.routes.set(id, {
+          id,
+          operation,
+          schemas: { query: {}, body: {}, response: declared?.schemas.response },
+          handlers: [grantToken],
+        });
+        operations.set(id, operation);
+      }
+      this.router = new OperationFinder(operations, this.definition.conventions.longParameters);
     }
     const path = this.connector.rewrite?.(sent) ?? sent;
     const { suffix } = this.definition.conventions;
-    const bare = suffix && path.endsWith(suffix) ? this.router.find(method, path.slice(0, -suffix.length)) : undefined;
-    const found = bare ?? this.router.find(method, path);
+    const bare =
+      suffix && path.endsWith(suffix) ? this.router.find(method, path.slice(0, -suffix.length), request) : undefined;
+    const found = bare ?? this.router.find(method, path, request);
     return found && { route: this.route(found.target), params: found.params };
   }
 

@@ -65,7 +65,7 @@ export const operations: Record<string, Operation> = {
     path: '/v3/messages/download',
     risk: 'write',
     status: 202,
-    behaviour: { kind: 'create', resource: 'downloads' },
+    behaviour: { kind: 'create', resource: 'downloads', location: 'DownloadCsv' },
   },
   DownloadCsv: {
     method: 'GET',

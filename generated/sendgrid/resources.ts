@@ -22,7 +22,17 @@ export const resources: Record<string, Resource> = {
   classifications: {
     noun: 'classification',
     schema: 'classification_record',
-    id: { field: 'classification', namedBy: 'server', format: 'token', length: 24 },
+    id: {
+      field: 'classification',
+      namedBy: 'server',
+      format: 'token',
+      within: {
+        enum: [
+          'Content', 'Frequency or Volume Too High', 'Invalid Address', 'Mailbox Unavailable', 'Reputation',
+          'Technical Failure', 'Unclassified',
+        ],
+      },
+    },
   },
   contact_exports: {
     noun: 'contact export',
@@ -111,7 +121,7 @@ export const resources: Record<string, Resource> = {
   scheduled_sends: {
     noun: 'scheduled send',
     schema: 'ScheduledSendStatus',
-    id: { field: 'batch_id', namedBy: 'client', format: 'token', length: 24 },
+    id: { field: 'batch_id', namedBy: 'client', format: 'token', within: { pattern: '^[a-zA-Z0-9\\-_]' } },
   },
   signeds: {
     noun: 'signed',

@@ -1494,7 +1494,12 @@ export const operations: Record<string, Operation> = {
     method: 'POST',
     path: '/api/v2/resource_collections',
     risk: 'write',
-    behaviour: { kind: 'create', resource: 'resource_collections', input: ['resource_collection'] },
+    behaviour: {
+      kind: 'create',
+      resource: 'resource_collections',
+      input: ['resource_collection'],
+      location: 'RetrieveResourceCollection',
+    },
   },
   RetrieveResourceCollection: {
     method: 'GET',

@@ -73,8 +73,8 @@ function referencesIn(schema: Schema): Schema[] {
 function withoutRepeatedRoutes(operations: readonly PartOperation[], warn: Warn): PartOperation[] {
   const byShape = new Map<string, PartOperation>();
   for (const operation of operations) {
-    const { method, route, where } = operation;
-    const shape = `${method} ${route.replace(/\{[^{}]*\}/g, '{}')}`;
+    const { method, route, when, where } = operation;
+    const shape = `${method} ${route.replace(/\{[^{}]*\}/g, '{}')} ${when?.name}=${when?.value}`;
     const earlier = byShape.get(shape);
     if (earlier) warn(where, `${method} ${route} has the same route as ${earlier.where}; left it out`);
     else byShape.set(shape, operation);

@@ -120,6 +120,9 @@ function list(draft: Draft, endpoint: Endpoint, family: Family, place: Place, pa
   const { components } = draft;
   const isUndescribed = !operation.produces && fieldsOf(operation.response, components).size === 0 && !payload?.many;
   if (isUndescribed ? operation.response?.type === 'array' : !payload?.many) return;
+  // An array would not fit an answer that is said to be an object.
+  const holder = isUndescribed && operation.response ? resolve(operation.response, components) : {};
+  if (holder.type === 'object' && holder.additionalProperties !== undefined) return;
   if (payload?.many && !isViewOf(payload, place, components)) return;
   // A list of one member of a union would show the other members too.
   const record = resolve({ $ref: draft.resources.get(place.name)?.schema }, components);
@@ -129,7 +132,8 @@ function list(draft: Draft, endpoint: Endpoint, family: Family, place: Place, pa
   const filters = inferFilters(operation.query, recordFields(draft, place.name), paging, components);
   const understood = [...Object.keys(filters ?? {}), ...Object.values(paging ?? {})];
   if (family !== place.home && operation.query?.required?.some((name) => !understood.includes(name))) return;
-  behave(draft, endpoint, place, { kind: 'list', parents, paging, filters }, 'GET on a collection');
+  const output = holder.type === 'object' ? [family.noun] : undefined;
+  behave(draft, endpoint, place, { kind: 'list', parents, paging, filters, output }, 'GET on a collection');
 }
 
 /** Where the response holds the record. Undefined when it is the response itself, or is not there. */
@@ -154,7 +158,7 @@ export function behave(
   core: Omit<Behaviour, 'resource'>,
   reason: string,
 ): void {
-  const { kind, parents, paging, filters, ...address } = core;
+  const { kind, parents, paging, filters, output, ...address } = core;
   const record = { $ref: draft.resources.get(place.name)?.schema };
   const takesInput = TAKES_INPUT.includes(kind) && endpoint.operation.method !== 'GET';
   const input = takesInput ? inputFor(endpoint, place, record, draft.components) : [];
@@ -164,7 +168,7 @@ export function behave(
     ...address,
     parents: parents?.length ? parents : undefined,
     input: input.length > 0 ? input : undefined,
-    output: outputOf(draft, endpoint, place),
+    output: output ?? outputOf(draft, endpoint, place),
     paging,
     filters,
   });

@@ -37,6 +37,9 @@ export function inferConventions(draft: Draft): Conventions {
     const maps = userMaps(draft).map((name) => [name, {}]);
     if (maps.length > 0) adopt('maps', Object.fromEntries(maps), 'records have maps whose keys can be cleared');
   }
+  if (model.operations.some(({ route }) => /^\/\w+\/\{parent\}\/\w+$/.test(route))) {
+    adopt('longParameters', true, 'a path has its whole parent as one parameter');
+  }
   const expand = expandParameter(draft);
   if (expand !== undefined)
     adopt('expand', { param: expand }, 'fields hold an id or a record, and a parameter chooses');

@@ -28,6 +28,8 @@ const TRIMMINGS = wordSet(`meta metadata link links href url uri self page pages
   previous first last total count size limit offset start end more token marker ok success status code message error
   errors warnings request object kind etag included continuation`);
 
+const OUTCOMES = wordSet('status_code success ok response_status http_status error_code');
+
 function isTrimming(key: string): boolean {
   return wordsOf(key).some((word) => TRIMMINGS.has(word));
 }
@@ -47,7 +49,11 @@ function wrapperKey(fields: FieldMap, noun: string, components: Components): str
   // Plain values beside the candidate make it one field of a record, unless it is plainly the list that was asked for.
   const isList = isPlural(noun) && itemsOf(fields.get(key) ?? {}, components) && (named || WRAPPERS.has(snake(key)));
   const others = [...fields.keys()].filter((other) => !keys.includes(other) && !isTrimming(other));
-  return others.length === 0 || (isList && !others.some((other) => snake(other) === 'name')) ? key : undefined;
+  // They do not when the body also says how the call went.
+  const reports = pick(fields.keys(), OUTCOMES) !== undefined && /^(data|results?|response|payload)$/.test(snake(key));
+  return others.length === 0 || ((isList || reports) && !others.some((other) => snake(other) === 'name'))
+    ? key
+    : undefined;
 }
 
 /** A union of a record and what is left of it after a delete stands for the record. */

@@ -3,6 +3,7 @@ import { type Components, type Schema, schemaAt, variantsOf } from '../../runtim
 import { compact } from './draft.js';
 import { type Family, using } from './families.js';
 import { type FieldMap, fieldsOf, isRequired, pickScalar, scalarOf } from './shapes.js';
+import { essence, fieldFor } from './spellings.js';
 import { lastWord, singular, snake, wordSet, wordsOf } from './words.js';
 
 const ID_WORDS = wordSet('id uuid guid uid sid gid');
@@ -28,7 +29,14 @@ export function addressedField(
   if (named !== undefined && (word === 'id' || word === singular(lastWord(noun)))) return named;
   const words = wordsOf(param);
   const endings = words.map((_, index) => words.slice(index).join('_'));
-  return pickScalar(fields, endings, components) ?? named;
+  const scalars = new Map([...fields].filter(([, field]) => scalarOf(field, components)));
+  // `{instance}` and `{instanceIdentifier}` take whatever names one.
+  const vague = essence(param, noun) === 'id' && word !== 'id' ? ['arn', 'name', 'slug', 'key', 'code'] : [];
+  return (
+    pickScalar(fields, endings, components) ??
+    named ??
+    [param, ...vague].map((name) => fieldFor(name, scalars, noun)).find(Boolean)
+  );
 }
 
 export function itemParameter({ items }: Family): { name: string; schema?: Schema } | undefined {
@@ -54,19 +62,22 @@ export function inferId(
   const param = itemParameter(home);
   const named = namingField(fields, home.noun, components);
   const addressed = param && addressedField(param.name, fields, home.noun, components);
+  const spelt = (input: Schema, name: string): string =>
+    (name === 'id' ? undefined : fieldFor(name, fieldsOf(input, components), home.noun)) ?? name;
   const isSent = (name: string): boolean =>
     origin.inputs.some((input) =>
       variantsOf(input, components).every((variant) => {
-        const sent = schemaAt(variant, [name], components);
+        const sent = schemaAt(variant, [spelt(variant, name)], components);
         return sent !== undefined && !sent.readOnly;
       }),
     );
   // A record with an id keeps it, and is looked up by the other field, when the client chooses that one.
   const keepsNamed = named !== undefined && addressed !== undefined && isSent(addressed) && !origin.upserts;
   const unlisted = param && (isSent(param.name) || !ID_WORDS.has(lastWord(param.name))) ? param.name : 'id';
-  const field = (keepsNamed ? named : (addressed ?? named)) ?? unlisted;
+  const field = (keepsNamed ? named : (addressed ?? named)) ?? (fields.has(unlisted) ? `${unlisted}_key` : unlisted);
 
-  const isDemanded = origin.inputs.length > 0 && origin.inputs.every((input) => isRequired(input, field, components));
+  const isDemanded =
+    origin.inputs.length > 0 && origin.inputs.every((input) => isRequired(input, spelt(input, field), components));
   const isClientsAlone = origin.upserts
     ? origin.inputs.length === 0
     : isDemanded && isSent(field) && snake(field) !== 'id';
@@ -89,15 +100,26 @@ function reasonFor(param: string | undefined, isAddressed: boolean): string {
 }
 
 /** An id must fit both its field and the path parameter that takes it. */
-function formatOf(schemas: readonly Schema[]): Pick<IdRule, 'format' | 'length'> {
+export function formatOf(schemas: readonly Schema[]): Pick<IdRule, 'format' | 'length' | 'within'> {
+  const options = schemas.find((schema) => schema.enum)?.enum;
+  if (options) return { format: 'token', within: { enum: options } };
   const isNumber = ({ type }: Schema): boolean => type === 'integer' || type === 'number';
   const isDigits = ({ format, pattern }: Schema): boolean =>
     /^u?int(32|64)$/.test(format ?? '') || /^\^?(\\d|\[0-9\])[+*]\$?$/.test(pattern ?? '');
   if (schemas[0] && isNumber(schemas[0])) return { format: 'integer' };
   if (schemas.some((schema) => isNumber(schema) || isDigits(schema))) return { format: 'digits' };
   const shortest = Math.max(0, ...schemas.map(({ minLength }) => minLength ?? 0));
+  const pattern = schemas.find((schema) => schema.pattern)?.pattern;
+  const longest = Math.min(...schemas.map(({ maxLength }) => maxLength ?? Infinity));
+  if (pattern !== undefined) {
+    const within = compact({
+      pattern,
+      minLength: shortest || undefined,
+      maxLength: longest < Infinity ? longest : undefined,
+    });
+    return { format: 'token', within };
+  }
   if (shortest === UUID_LENGTH || schemas.some(({ format }) => /^[gu]uid/i.test(format ?? '')))
     return { format: 'uuid' };
-  const longest = Math.min(...schemas.map(({ maxLength }) => maxLength ?? Infinity));
   return { format: 'token', length: Math.max(1, Math.min(Math.max(TOKEN_LENGTH, shortest), longest)) };
 }

@@ -18,12 +18,14 @@ import { familiesOf } from './families.js';
 import { inferIndexes } from './filters.js';
 import { groupFamilies } from './groups.js';
 import { inferMachines } from './machines.js';
+import { inferMethods } from './methods.js';
 import { nameGroups } from './names.js';
 import { ownersOf } from './parents.js';
 import { orderVariants } from './records.js';
 import { inferReferences } from './references.js';
 import { addResource } from './resources.js';
 import { inferRisks } from './risk.js';
+import { inferSpellings } from './spellings.js';
 
 /** Works out how a service behaves from the structure and names of its model, and from its profile. */
 export function infer(name: string, model: Model, profile?: Profile): Blueprint {
@@ -39,6 +41,7 @@ export function infer(name: string, model: Model, profile?: Profile): Blueprint 
   }
   inferEffects(draft);
   if (profile) applyOperations(draft, profile);
+  inferSpellings(draft);
   inferIndexes(draft);
   inferRisks(draft);
   for (const { id } of model.operations) {
@@ -52,7 +55,7 @@ export function infer(name: string, model: Model, profile?: Profile): Blueprint 
 }
 
 function inferResources(draft: Draft, profile: Profile | undefined): void {
-  const routed = draft.model.operations.filter(({ route }) => !fieldAt(route));
+  const routed = draft.model.operations.filter(({ route, when }) => !fieldAt(route) && !when);
   const families = familiesOf({ ...draft.model, operations: routed });
   const named = nameGroups(groupFamilies(families, draft.components), draft.components);
   const places = [...(profile ? applyNames(named, profile) : named)]
@@ -62,6 +65,7 @@ function inferResources(draft: Draft, profile: Profile | undefined): void {
   const owners = ownersOf(places);
   for (const place of places) inferBehaviours(draft, place, owners);
   inferActions(draft, families, places, owners);
+  inferMethods(draft);
 }
 
 function assemble(name: string, draft: Draft, service: Service): Blueprint {
@@ -91,6 +95,7 @@ function operationOf(draft: Draft, operation: ModelOperation): Operation {
   return compact({
     method,
     path: route,
+    when: operation.when,
     risk: draft.risks.get(id) ?? 'write',
     status: status === 200 ? undefined : status,
     bodyType,

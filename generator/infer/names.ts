@@ -31,11 +31,11 @@ export function nameGroups(groups: readonly Group[], components: Components): Ma
     const spelt = spellings.get(singular(noun)) ?? noun;
     // Inflection does not know every plural, such as `skus`, but a collection's path does.
     const isPluralAlready = isPlural(spelt) || (spelt.endsWith('s') && spelt === snake(group.home.noun));
-    let name = safe(group.singleton || isPluralAlready ? spelt : plural(spelt));
+    let name = safeName(group.singleton || isPluralAlready ? spelt : plural(spelt));
     const qualifiers = literalsOf(group.home.segments)
       .slice(0, -1)
       .filter((literal) => !name.includes(singular(literal)));
-    while (named.has(name) && qualifiers.length > 0) name = safe(`${singular(qualifiers.pop() ?? '')}_${name}`);
+    while (named.has(name) && qualifiers.length > 0) name = safeName(`${singular(qualifiers.pop() ?? '')}_${name}`);
     const stem = name;
     for (let count = 2; named.has(name); count++) name = `${stem}_${count}`;
     named.set(name, group);
@@ -73,7 +73,7 @@ function spellingsIn(components: Components): Map<string, string> {
   return spellings;
 }
 
-function safe(name: string): string {
+export function safeName(name: string): string {
   const text = snake(name.slice(-LONGEST_NAME));
   if (!/^[a-z]/.test(text)) return snake(`records_${text}`);
   return RESERVED.has(text) ? `${text}_record` : text;

@@ -32,7 +32,11 @@ export function inferPaging(
   output: readonly string[],
   components: Components,
 ): Paging | undefined {
-  const query = fieldsOf(operation.query, components);
+  // A list that is a POST takes its paging in the body.
+  const query = fieldsOf(
+    operation.method === 'POST' ? (operation.body ?? operation.query) : operation.query,
+    components,
+  );
   const typeOf = (name: string): string | undefined => scalarOf(query.get(name), components)?.type;
   const numeric = [...query.keys()].filter((name) => typeOf(name) === 'integer' || typeOf(name) === 'number');
   const textual = [...query.keys()].filter((name) => typeOf(name) === 'string');

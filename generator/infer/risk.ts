@@ -21,7 +21,7 @@ export function inferRisks(draft: Draft): void {
   }
 }
 
-function riskOf(draft: Draft, { id, method, route }: ModelOperation): [Risk, string] {
+function riskOf(draft: Draft, { id, method, route, when }: ModelOperation): [Risk, string] {
   const field = fieldAt(route);
   if (field?.kind === 'query') return ['read', 'a query changes nothing'];
   if (field) {
@@ -31,8 +31,12 @@ function riskOf(draft: Draft, { id, method, route }: ModelOperation): [Risk, str
   if (['GET', 'HEAD', 'OPTIONS', 'TRACE'].includes(method)) return ['read', `${method} changes nothing`];
   if (method === 'DELETE') return ['destructive', 'it deletes'];
   const behaviour = draft.behaviours.get(id);
+  if (behaviour?.kind === 'read' || behaviour?.kind === 'list') return ['read', 'it only shows records'];
+  if (behaviour?.kind === 'delete') return ['destructive', 'it deletes'];
+  if (when && /^(get|list|describe|search)$/.test(wordsOf(when.value.replace(/.*\./, ''))[0] ?? ''))
+    return ['read', 'its name only asks'];
   if (behaviour?.kind === 'update' || behaviour?.kind === 'upsert') return ['write', 'it changes fields'];
-  const last = literalsOf(segmentsOf(route)).at(-1) ?? '';
+  const last = when?.value.replace(/.*\./, '') ?? literalsOf(segmentsOf(route)).at(-1) ?? '';
   if (behaviour?.kind === 'create') {
     const isFinal = FINAL_NOUNS.has(singular(lastWord(behaviour.resource)));
     return isFinal ? ['destructive', 'it moves money or sends a message'] : ['write', 'it adds a record'];

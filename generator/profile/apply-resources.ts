@@ -106,7 +106,12 @@ function applyId(
 ): void {
   if (!resource.id) throw line.fault(`${name} is a singleton, which has no id`, 'Remove this line.');
   const isToken = entry.prefix !== undefined || entry.length !== undefined;
-  const { scoped, length, ...rule } = { ...resource.id, ...(isToken ? { format: 'token' as const } : {}), ...entry };
+  const {
+    scoped,
+    length,
+    within: _,
+    ...rule
+  } = { ...resource.id, ...(isToken ? { format: 'token' as const } : {}), ...entry };
   const schema =
     entry.field === undefined
       ? recordFields(draft, name).get(rule.field)

@@ -1,4 +1,4 @@
-import { type Fields, withValueAt } from '../json.js';
+import { type Fields, own, withValueAt } from '../json.js';
 import { blankShape, complete } from '../schema/blank.js';
 import { fit } from '../schema/fit.js';
 import { namesOf, resolve, type Schema, schemaAt } from '../schema/schema.js';
@@ -38,6 +38,30 @@ export function answerWith(invocation: Invocation, record: Fields, records: Reco
   // Some services answer a read with a list of one.
   const item = view && resolve(view, components).items;
   return wrap(invocation, output, item ? [project(record, item, records)] : project(record, view, records));
+}
+
+/** Where the answer is only a receipt, the new record's id goes into that, and into `Location`. */
+export function answerToCreate(invocation: Invocation, record: Fields, records: Records): unknown {
+  const { route, session, path, origin } = invocation;
+  const { idAt, location } = route.operation.behaviour ?? {};
+  const id = records.idOf(record);
+  const reader = location === undefined ? undefined : session.service.route(location).operation;
+  if (reader) {
+    const valueFor = (name: string): unknown =>
+      name === reader.behaviour?.id ? id : (own(path, name) ?? own(record, name) ?? '-');
+    session.header(
+      'location',
+      origin +
+        encodeURI(reader.path).replace(/%7B(.*?)%7D/g, (_, name) =>
+          encodeURIComponent(Buffer.from(String(valueFor(decodeURI(name)))).toString()),
+        ),
+    );
+  }
+  const answer = answerWith(invocation, record, records);
+  const { response = {} } = route.schemas;
+  const blanks = session.blanks(id);
+  const given = idAt && fit(id, schemaAt(response, idAt, blanks.components) ?? {}, undefined, { origin: blanks });
+  return idAt && given !== undefined ? complete(withValueAt(answer, idAt, given), response, blanks) : answer;
 }
 
 /** The answer of an operation that does nothing: the least that fits its schema. */

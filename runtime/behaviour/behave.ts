@@ -1,11 +1,11 @@
 // What an operation does when no hand-written rule says otherwise.
 import type { Behaviour } from '../definition.js';
-import { type Fields, isFields, isPlain, own, put, valueAt } from '../json.js';
+import { type Fields, isFields, isPlain, own, put, valueAt, withValueAt } from '../json.js';
 import { fillInitial } from '../schema/blank.js';
 import { fit } from '../schema/fit.js';
 import { namesOf, schemaAt } from '../schema/schema.js';
 import type { Row } from '../store/table.js';
-import { answerWith, project, stub, wrap } from './answer.js';
+import { answerToCreate, answerWith, project, stub, wrap } from './answer.js';
 import type { Invocation } from './invocation.js';
 import { list } from './list.js';
 import type { Records } from './records.js';
@@ -29,7 +29,7 @@ export function behave(invocation: Invocation): unknown {
     case 'list':
       return list(invocation, behaviour, records, target.scope);
     case 'create':
-      return answerWith(invocation, create(target), records);
+      return answerToCreate(invocation, create(target), records);
     case 'read':
     case 'touch':
       return read(target);
@@ -160,7 +160,10 @@ function inputOf({ invocation, behaviour }: Target): Fields {
   if (!isPlain(unwrapped)) session.note('The request body had no effect.');
   const expand = session.service.definition.conventions.expand?.param;
   if (expand !== undefined) delete input[expand];
-  return input;
+  return Object.entries(behaviour.writes ?? {}).reduce((fields, [name, path]) => {
+    const { [name]: value, ...rest } = fields;
+    return Object.hasOwn(fields, name) ? (withValueAt(rest, path, value) as Fields) : fields;
+  }, input);
 }
 
 /** `record` with the request's input and the operation's fixed fields written over it. */

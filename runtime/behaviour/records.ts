@@ -5,6 +5,7 @@ import { type RandomText, randomText, streamKey, uuid } from '../random.js';
 import { complete, timeValue } from '../schema/blank.js';
 import { type FitRules, fit } from '../schema/fit.js';
 import { type Schema, schemaAt } from '../schema/schema.js';
+import { randomFitting } from '../schema/text.js';
 import type { Session } from '../session.js';
 import type { Row, ScanOptions } from '../store/table.js';
 import { mergeMap } from './maps.js';
@@ -256,7 +257,10 @@ export class Records implements Collection<Fields> {
     return timeValue(this.fieldSchema(field) ?? {}, this.session.blanks());
   }
 
-  private newId({ format, prefix = '', length = DEFAULT_ID_LENGTH }: IdRule): Id {
+  private newId({ format, prefix = '', length = DEFAULT_ID_LENGTH, within }: IdRule): Id {
+    if (within?.enum) return (within.enum.find((option) => !this.find(String(option))) ?? within.enum[0]) as Id;
+    if (within)
+      return randomFitting({ type: 'string', ...within }, this.session.blanks().random) ?? this.session.random(length);
     if (format === 'token') return prefix + this.session.random(length);
     if (format === 'uuid') return prefix + uuid(this.session.blanks().random);
 

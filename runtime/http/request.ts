@@ -25,6 +25,10 @@ export function buildRequest(definition: Definition, operation: Operation, input
   else if (scheme?.type === 'header') headers[scheme.name.toLowerCase()] = key;
   else if (scheme) headers.authorization = scheme.type === 'basic' ? `Basic ${btoa(`${key}:`)}` : `Bearer ${key}`;
 
+  const { when } = operation;
+  if (when && /^x-/i.test(when.name)) headers[when.name.toLowerCase()] = when.value;
+  else if (when && !query.some(([name]) => name === when.name)) query.push([when.name, when.value]);
+
   // A buffer mends a lone surrogate, which cannot be escaped.
   const path = operation.path.replace(/\{([^{}]*)\}/g, (_, name) =>
     encodeURIComponent(Buffer.from(String(own(input.path, name))).toString()),

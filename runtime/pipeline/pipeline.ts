@@ -69,7 +69,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
   const trace: Trace = { session: anonymous };
 
   const { reply, response: truthful } = attempt(anonymous, () => {
-    const found = service.match(request.method, path);
+    const found = service.match(request.method, path, request);
     if (!found) throw anonymous.refuse('unknown_route', { method: request.method, path });
     const { route, params } = found;
     const { operation } = route;

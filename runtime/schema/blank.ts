@@ -1,9 +1,9 @@
-import { createRequire } from 'node:module';
 import { deepFreeze, type Fields, isFields, own, put } from '../json.js';
 import { HEX, type RandomText, uuid } from '../random.js';
 import { fill } from '../template.js';
 import { isoTime } from '../time.js';
 import { allowsNull, type Components, resolve, type Schema, variantsOf } from './schema.js';
+import { leastText } from './text.js';
 import { scalarProblem } from './validate.js';
 import { itemSchema, objectVariant } from './variant.js';
 
@@ -174,6 +174,7 @@ export function timeValue(field: Schema, { components, now }: Pick<Origin, 'comp
   const spellings = [
     iso,
     iso.replace('Z', '.000Z'),
+    iso.replace('Z', '+00:00'),
     iso.slice(0, 19),
     iso.slice(0, 19).replace('T', ' '),
     iso.slice(0, 10),
@@ -183,24 +184,15 @@ export function timeValue(field: Schema, { components, now }: Pick<Origin, 'comp
 
 function blankString(schema: Schema, origin: Origin): string {
   const { format = '', minLength = 0 } = schema;
-  if (format === 'date' || format === 'date-time') return String(timeValue(schema, origin));
-  if (format === 'uuid') return uuid(origin.random);
-  if (schema.pattern !== undefined) return matchOf(schema, schema.pattern);
-  return own(FORMAT_SAMPLES, format) ?? (format === 'decimal' ? '0' : '0'.repeat(minLength));
-}
-
-/** The shortest text that matches, or else one whose repeats are long enough for `minLength`. */
-function matchOf(schema: Schema, pattern: string): string {
-  const RandExp: typeof import('randexp') = createRequire(import.meta.url)('randexp');
-  try {
-    const matches = [Math.min, Math.max].map((randInt) =>
-      Object.assign(new RandExp(pattern), { randInt, max: schema.minLength ?? 0 }).gen(),
-    );
-    return matches.find((text) => !scalarProblem(text, schema)) ?? '';
-  } catch {
-    // It does not know lookbehinds and a few other newer forms.
-    return '';
-  }
+  const isTime = format === 'date' || format === 'date-time';
+  const sample = isTime
+    ? String(timeValue(schema, origin))
+    : format === 'uuid'
+      ? uuid(origin.random)
+      : own(FORMAT_SAMPLES, format);
+  if (sample !== undefined && !scalarProblem(sample, schema)) return sample;
+  if (schema.pattern !== undefined) return leastText(schema) ?? '';
+  return format === 'decimal' ? '0' : '0'.repeat(minLength);
 }
 
 function blankNumber({ minimum, maximum, exclusiveMinimum, exclusiveMaximum, type }: Schema): number {

@@ -61,7 +61,11 @@ export class WorldState {
       service: session.service.name,
       tenant: session.tenant,
       ...entry,
-      ...(secrets && { body: concealed(entry.body, secrets), response: concealed(entry.response, secrets) }),
+      ...(secrets && {
+        query: concealed(entry.query, secrets),
+        body: concealed(entry.body, secrets),
+        response: concealed(entry.response, secrets),
+      }),
       changes: changesOf(changes, this.services),
       // Work that was rolled back has no changes, and told nobody.
       ...(notices && changes.length > 0 && { notices }),

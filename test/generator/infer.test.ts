@@ -63,7 +63,7 @@ describe('behaviours', () => {
       { kind: 'action', id: 'id', transition: 'cancel', set: { cancelled_at: '{{now}}' } },
     ],
     ['POST /v1/orders/{id}/recalculate_taxes', { response: order }, { kind: 'touch', id: 'id' }],
-    ['POST /v1/orders', { response: object({ job: ref('job') }) }, { kind: 'create' }],
+    ['POST /v1/orders', { response: object({ job: ref('job') }) }, { kind: 'create', location: 'GET /v1/orders/{id}' }],
     [
       'PUT /v1/orders/{id}',
       { response: object({ audit: note, order }) },

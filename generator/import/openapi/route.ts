@@ -1,7 +1,15 @@
+import type { ModelOperation } from '../../model.js';
+
 const PARAMETER = /\{([^{}/]+)\}/g;
 
 export function parametersOf(route: string): string[] {
   return [...route.matchAll(PARAMETER)].map(([, name = '']) => name);
+}
+
+/** OpenAPI allows one operation for a path and method, so specs of named methods write `/#Action=Create` or `/?op=create`. */
+export function splitSelector(path: string): { plain: string; when?: ModelOperation['when'] } {
+  const [, plain = path, name, value] = /^([^?#]*)[?#]([\w.-]+)=([\w.:-]+)$/.exec(path.trim()) ?? [];
+  return { plain: plain.replace(/^\/?/, '/'), when: name && value ? { name, value } : undefined };
 }
 
 /** The whole path of an operation, in which no parameter appears twice. */

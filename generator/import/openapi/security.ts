@@ -1,5 +1,5 @@
 import type { AuthScheme } from '../../../runtime/definition.js';
-import type { Fields } from '../../../runtime/json.js';
+import { type Fields, isFields, valueAt } from '../../../runtime/json.js';
 import type { ModelOperation } from '../../model.js';
 import { child, children, type Document, type Node, textOf } from '../document.js';
 
@@ -48,7 +48,11 @@ function scopesOf(requirement: [string, Node][]): string[] {
 
 function schemeOf(raw: Fields): AuthScheme | undefined {
   const type = textOf(raw.type)?.toLowerCase();
-  if (type === 'oauth2' || type === 'openidconnect') return { type: 'bearer' };
+  if (type === 'oauth2' || type === 'openidconnect') {
+    const flows = Object.values(isFields(raw.flows) ? raw.flows : {});
+    const tokenUrl = flows.map((flow) => textOf(valueAt(flow, ['tokenUrl']))?.trim()).find(Boolean);
+    return { type: 'bearer', ...(tokenUrl && { tokenUrl }) };
+  }
   if (type === 'apikey') {
     const place = (['header', 'query', 'cookie'] as const).find((candidate) => candidate === raw.in);
     const name = textOf(raw.name);

@@ -1,0 +1,40 @@
+// The OAuth 2 token endpoint that a spec names. Clients call it before anything else.
+import type { Handler } from './connector.js';
+import type { Auth } from './definition.js';
+import { testKey } from './http/request.js';
+import { isFields } from './json.js';
+import { blankShape } from './schema/blank.js';
+import { fit } from './schema/fit.js';
+import type { Session } from './session.js';
+
+const SECRETS = [
+  'client_secret',
+  'password',
+  'refresh_token',
+  'code',
+  'code_verifier',
+  'assertion',
+  'client_assertion',
+];
+
+export function tokenPathsOf({ schemes }: Auth): string[] {
+  const urls = schemes.flatMap((scheme) => ('tokenUrl' in scheme && scheme.tokenUrl ? [scheme.tokenUrl] : []));
+  return [...new Set(urls.map((url) => url.replace(/^(\w+:)?\/\/[^/]*|[?#].*/g, '').replace(/^\/?/, '/')))];
+}
+
+/** Any grant gets the credential that works when the world lists no keys. */
+export const grantToken: Handler = (call) => {
+  const given = { ...call.query, ...(isFields(call.body) && call.body) };
+  for (const name of SECRETS) if (typeof given[name] === 'string') call.conceal(given[name]);
+  const session = call as unknown as Session;
+  const token = testKey(session.service.definition);
+  const answer = {
+    access_token: token,
+    token_type: 'Bearer',
+    expires_in: 3600,
+    refresh_token: token,
+    scope: given.scope,
+  };
+  const { response = {} } = session.service.route(call.operation).schemas;
+  return fit(answer, response, undefined, { origin: session.blanks() }) ?? blankShape(response, session.blanks());
+};
