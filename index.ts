@@ -7,6 +7,7 @@ import type { Summary } from './harness/batch/result.js';
 import type { OpenRunOptions } from './harness/history/find.js';
 import { World } from './harness/world.js';
 import type { UntypedApi } from './runtime/connector.js';
+import { useCatalog } from './runtime/load-connector.js';
 import type { LoadOptions } from './runtime/saved/load.js';
 import { createWorld, type ServiceSource, type WorldOptions } from './runtime/world/create.js';
 import type { Apis } from './runtime/world/world.js';
@@ -24,6 +25,8 @@ export type { Change } from './runtime/world/changes.js';
 export type { JournalEntry } from './runtime/world/journal.js';
 export type { EnvironmentOptions, RunOptions, SeedData, State } from './runtime/world/world.js';
 export type { LoadOptions, OpenRunOptions, TestOptions, World, WorldOptions };
+
+useCatalog(() => import('./generator/catalog/index.js'));
 
 /** The types of services by name. Add your own connector's `Api` to it with `declare module 'twinsmith'`. */
 export interface Services {

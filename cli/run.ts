@@ -1,8 +1,10 @@
 import { type Command, CommanderError } from 'commander';
 import { InputError } from '../runtime/input-error.js';
+import { useCatalog } from '../runtime/load-connector.js';
 
 /** Runs a program with the shared exit codes: 2 for bad usage or input. A failed check sets 1 by itself. */
 export async function run(program: Command): Promise<void> {
+  useCatalog(() => import('../generator/catalog/index.js'));
   // A reader that stops early, such as `head`, is no fault.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;

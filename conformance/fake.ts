@@ -59,7 +59,12 @@ function clean(declared: Schema, components: Components, optionalDepth: number, 
       );
       return {
         type: 'object',
-        properties: Object.fromEntries(kept.map(([key, property]) => [key, child(property)])),
+        properties: Object.fromEntries(
+          [...required.map((key): [string, Schema] => [key, {}]), ...kept].map(([key, property]) => [
+            key,
+            child(property),
+          ]),
+        ),
         required: required.filter((key) => !properties?.[key]?.readOnly),
         additionalProperties: false,
       };

@@ -2,6 +2,7 @@ import type { Connector } from '../runtime/connector.js';
 import type { Behaviour, Definition } from '../runtime/definition.js';
 import { fieldAt } from '../runtime/graphql/address.js';
 import { type Arguments, buildRequest, testKey } from '../runtime/http/request.js';
+import { InputError } from '../runtime/input-error.js';
 import { type Fields, isFields, own, valueAt, withValueAt } from '../runtime/json.js';
 import type { Schema, SchemaTable } from '../runtime/schema/schema.js';
 import { type Route, Service } from '../runtime/service.js';
@@ -20,12 +21,17 @@ export interface SweepResult {
 }
 
 export interface SweepOptions extends FakeOptions {
+  /** Calls only this many operations, spread evenly. */
+  most?: number;
   /** Calls as a client of another version would: only its operations, with its schemas and headers. */
   client?: { schemas: SchemaTable; headers: Record<string, string> };
 }
 
 /** Calls every operation once with valid input, each in a fork that holds the records which the call names. */
-export async function sweep(connector: Connector, { client, ...options }: SweepOptions): Promise<SweepResult[]> {
+export async function sweep(
+  connector: Connector,
+  { client, most = Infinity, ...options }: SweepOptions,
+): Promise<SweepResult[]> {
   const service = Service.of(connector);
   const { definition, name } = service;
   const components = client?.schemas.components ?? service.components;
@@ -33,7 +39,9 @@ export async function sweep(connector: Connector, { client, ...options }: SweepO
   const empty = await createWorld(name, { services: [connector], port: false });
 
   const results: SweepResult[] = [];
-  for (const [index, id] of Object.keys(client?.schemas.operations ?? definition.operations).entries()) {
+  const ids = Object.keys(client?.schemas.operations ?? definition.operations);
+  for (const [index, id] of ids.entries()) {
+    if (index % Math.ceil(ids.length / most) > 0) continue;
     const route = { ...service.route(id), ...(client && { schemas: client.schemas.operations[id] }) };
     if (fieldAt(route.operation.path)) continue;
     const world = (await empty.fork()) as World;
@@ -66,10 +74,19 @@ function prepare(world: World, definition: Definition, route: Route, make: (sche
   }
   if (!behaviour) return { path, query, body };
 
-  const seed = (resource: string, fields: Fields = {}): Fields =>
-    Object.values<Fields>(
-      world.seed({ [definition.name]: { [resource]: [fields] } })[definition.name]?.[resource] ?? [],
-    )[0] ?? {};
+  const seed = (resource: string, fields: Fields = {}): Fields => {
+    try {
+      return (
+        Object.values<Fields>(
+          world.seed({ [definition.name]: { [resource]: [fields] } })[definition.name]?.[resource] ?? [],
+        )[0] ?? {}
+      );
+    } catch (error) {
+      // A value that suits a path may not suit the field that holds it. The call then finds no record.
+      if (error instanceof InputError) return {};
+      throw error;
+    }
+  };
   const idOf = (resource: string, record: Fields): unknown => record[definition.resources[resource]?.id?.field ?? ''];
   const set = (name: string, value: unknown): void => {
     if (Object.hasOwn(path, name)) path[name] = value;
@@ -90,7 +107,8 @@ function prepare(world: World, definition: Definition, route: Route, make: (sche
   if (behaviour.kind !== 'create' && resource?.id) {
     const key = behaviour.id && behaviour.by ? { [behaviour.by]: 'key' } : {};
     const record = seed(behaviour.resource, { ...fields, ...key, _parents: parents });
-    if (behaviour.id) set(behaviour.id, record[behaviour.by ?? resource.id.field]);
+    const named = record[behaviour.by ?? resource.id.field];
+    if (behaviour.id && named !== undefined) set(behaviour.id, named);
   }
 
   for (const [field, { resources, checked }] of Object.entries(resource?.references ?? {})) {

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { InputError } from '../runtime/input-error.js';
 import { suggest } from '../runtime/suggest.js';
+import { catalog, catalogEntry } from './catalog/entries.js';
 import { isName, namesIn } from './layout.js';
 import { PACKAGE_ROOT } from './package-root.js';
 import { loadSource } from './source/load-source.js';
@@ -84,13 +85,15 @@ function checkName(name: string, cwd: string): void {
 
 function pinned(name: string, cwd: string, pin?: Pin, pinDir?: string): Pick<Inputs, 'sources' | 'baseDir'> {
   if (pin && pinDir !== undefined) return { sources: pin.sources, baseDir: pinDir };
+  const listed = catalogEntry(name);
+  if (listed) return { sources: [listed.source], baseDir: cwd };
   const fix = `${nearestName(name, cwd)} For a new connector, name its spec with --spec.`;
   throw new InputError(`no spec is pinned for "${name}"`, join(cwd, 'specs', name, PIN_FILE), fix.trim());
 }
 
 function nearestName(name: string, cwd: string): string {
   const known = new Set([resolve(cwd, 'specs'), SHIPPED_SPECS].flatMap((folder) => namesIn(folder, PIN_FILE)));
-  return known.size > 0 ? suggest(name, known) : '';
+  return suggest(name, [...known, ...catalog().map((entry) => entry.name)]);
 }
 
 /** With a pin to compare, each source is hashed first. The import then finds a download in the cache. */

@@ -15,12 +15,24 @@ export interface LoadedConnector {
   readonly folder?: string;
 }
 
+/** Connectors that can be made on demand. That takes the generator, so the layer above supplies it. */
+export interface Catalog {
+  folderOf(name: string): Promise<string | undefined>;
+  names(): string[];
+}
+
+let loadCatalog: (() => Promise<Catalog>) | undefined;
+
+export function useCatalog(load: () => Promise<Catalog>): void {
+  loadCatalog = load;
+}
+
 const NAME = /^[A-Za-z][\w-]*$/;
 const SHIPPED = fileURLToPath(new URL('../connectors', import.meta.url));
 
 /**
  * Finds a connector. A name is looked for in the project's `connectors` folder, then among installed packages, then
- * among those that ship with Twinsmith, and last as a folder. Anything else is a package's name or a folder.
+ * among those that ship with Twinsmith, then as a folder, and last in the catalog. Anything else is a package's name or a folder.
  */
 export async function loadConnector(source: unknown): Promise<LoadedConnector> {
   if (typeof source !== 'string') {
@@ -33,10 +45,17 @@ export async function loadConnector(source: unknown): Promise<LoadedConnector> {
   const installed = local ? undefined : findInstalled(source)?.entry;
   const named = local ?? installed ?? shipped;
   const entry = named ?? entryOf(resolve(source)) ?? packageIn(resolve(source))?.entry;
-  if (!entry) throw notFound(source);
+  if (!entry) return fromCatalog(source);
   const connector =
     entry === shipped ? await importShipped(entry) : await withBase(await importEntry(entry, entry === installed));
   return { connector, location: named ? source : resolve(source), folder: dirname(entry) };
+}
+
+async function fromCatalog(name: string): Promise<LoadedConnector> {
+  const catalog = NAME.test(name) ? await loadCatalog?.() : undefined;
+  const folder = await catalog?.folderOf(name);
+  if (folder === undefined) throw notFound(name, catalog?.names());
+  return { ...(await loadConnector(folder)), location: name };
 }
 
 /** Loads a connector package's folder as Node will once it is installed, with no compiler in between. */
@@ -97,9 +116,9 @@ function checked(value: unknown, where: string): Connector {
   throw new InputError('this is not a connector', where, 'Make one with `gen connector NAME --spec FILE --out DIR`.');
 }
 
-function notFound(source: string): InputError {
+function notFound(source: string, listed: readonly string[] = []): InputError {
   const names = [SHIPPED, resolve('connectors')].flatMap((folder) => (existsSync(folder) ? readdirSync(folder) : []));
-  names.push(...installedConnectors().map(({ name }) => name));
+  names.push(...installedConnectors().map(({ name }) => name), ...listed);
   const fix = `To make one, run \`gen connector NAME --spec FILE --out DIR\` and name that folder.`;
   return NAME.test(source)
     ? new InputError('there is no connector of this name', source, `${suggest(source, new Set(names))} ${fix}`)

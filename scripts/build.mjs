@@ -10,7 +10,7 @@ const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 const { status } = spawnSync(process.execPath, [tsc], { stdio: 'inherit' });
 
 const isData = (path) => statSync(path).isDirectory() || /\.(json|md|cjs|py)$/.test(path);
-for (const folder of ['generated', 'harness', 'runtime'].filter(existsSync)) {
+for (const folder of ['generated', 'generator/catalog', 'harness', 'runtime'].filter(existsSync)) {
   cpSync(folder, `dist/${folder}`, { recursive: true, filter: isData });
 }
 for (const bin of ['dist/cli/gen.js', 'dist/cli/twinsmith.js'].filter(existsSync)) chmodSync(bin, 0o755);

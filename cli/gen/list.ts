@@ -1,21 +1,63 @@
 import { Command } from 'commander';
+import type { CatalogEntry } from '../../generator/catalog/entries.js';
 import type { ListedConnector } from '../../generator/list.js';
+import { suggest } from '../../runtime/suggest.js';
 import { printable } from '../../runtime/text.js';
 import { table, totalOf } from './format.js';
 
+interface Flags {
+  json?: true;
+  operations?: true;
+  catalog?: true;
+}
+
 export function listCommand(): Command {
   return new Command('list')
-    .description('List the connectors that ship with Twinsmith and those in this project.')
-    .option('--operations', 'list every operation, with its risk and tier')
+    .description('List the connectors that ship with Twinsmith and those in this project, or search the catalog.')
+    .argument('[words...]', 'find those with these words in their names or hosts, in the catalog too')
+    .option('--catalog', 'list the whole catalog too')
+    .option('--operations', "list the connectors' operations, with their risks and tiers")
     .option('--json', 'print one JSON object')
-    .addHelpText('after', '\nExamples:\n  gen list\n  gen list --operations --json')
-    .action(async ({ json, operations }: { json?: true; operations?: true }) => {
-      const { listConnectors } = await import('../../generator/list.js');
-      const { connectors, warnings } = await listConnectors('.', { operations });
-      for (const { where, message } of warnings) console.error(printable(`warning: ${where}: ${message}`));
-      if (json) console.log(JSON.stringify({ connectors, warnings }));
-      else console.log(operations ? operationTable(connectors) : connectorTable(connectors));
-    });
+    .addHelpText('after', '\nExamples:\n  gen list\n  gen list twilio video\n  gen list --operations --json')
+    .action(list);
+}
+
+async function list(words: string[], { json, operations, catalog: whole }: Flags): Promise<void> {
+  const { listConnectors } = await import('../../generator/list.js');
+  const { catalog: entries, searchCatalog } = await import('../../generator/catalog/entries.js');
+  const { connectors: all, warnings } = await listConnectors('.', { operations });
+  for (const { where, message } of warnings) console.error(printable(`warning: ${where}: ${message}`));
+  const connectors = all.filter(({ name }) => words.every((word) => name.includes(word.toLowerCase())));
+  const catalog = whole || words.length > 0 ? searchCatalog(words) : undefined;
+
+  if (json) {
+    console.log(JSON.stringify({ connectors, catalog, warnings }));
+    return;
+  }
+  if (connectors.length > 0) console.log(operations ? operationTable(connectors) : connectorTable(connectors));
+  if (catalog?.length) console.log(catalogTable(catalog));
+  if (!catalog) console.error(`\nThe catalog has ${entries().length} more. Search it with \`gen list WORD\`.`);
+  else if (catalog.length + connectors.length === 0) {
+    console.error(
+      printable(
+        `Nothing matches. ${suggest(
+          words.join('-'),
+          [...all, ...entries()].map(({ name }) => name),
+        )}`,
+      ),
+    );
+  }
+}
+
+function catalogTable(entries: readonly CatalogEntry[]): string {
+  const rows = entries.map(({ name, result, tiers, hosts }) => [
+    name,
+    result,
+    String(tiers.inferred),
+    String(tiers.stub),
+    hosts[0] ?? '',
+  ]);
+  return table([['Catalog', 'Measured', 'Inferred', 'Stub', 'Host'], ...rows]);
 }
 
 function connectorTable(connectors: readonly ListedConnector[]): string {
