@@ -1,6 +1,6 @@
 import { checkProperties, DEFAULT_RUNS, type PropertyReport } from '../../conformance/properties/index.js';
 import type { Connector } from '../../runtime/connector.js';
-import { counted, printable } from '../../runtime/text.js';
+import { counted, printable, shellWord } from '../../runtime/text.js';
 import { table } from './format.js';
 
 export interface SuiteOptions {
@@ -56,7 +56,6 @@ function reportText(report: PropertyReport, source: string): string {
 }
 
 function repeatCommand({ seed, runs }: PropertyReport, source: string, resource: string): string {
-  const quoted = (word: string): string => (/^[\w./@:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
   const more = runs === DEFAULT_RUNS ? '' : ` --runs ${runs}`;
-  return `gen conform ${quoted(source)} --seed ${seed} --resource ${quoted(resource)}${more}`;
+  return `gen conform ${shellWord(source)} --seed ${seed} --resource ${shellWord(resource)}${more}`;
 }

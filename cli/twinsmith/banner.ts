@@ -1,4 +1,5 @@
 import type { Definition } from '../../runtime/definition.js';
+import { shellWord } from '../../runtime/text.js';
 import type { World } from '../../runtime/world/world.js';
 
 /** What is running, and a request to try on each twin. */
@@ -43,9 +44,4 @@ function sampleRequest({ operations, resources, auth }: Definition, url: string)
   else if (scheme)
     words.push('-H', scheme.type === 'header' ? `${scheme.name}: ${key}` : `Authorization: Bearer ${key}`);
   return words.map(shellWord).join(' ');
-}
-
-/** Paths and header names come from a spec, and the line is meant to be pasted into a shell. */
-function shellWord(word: string): string {
-  return /^[\w:/.-]+$/.test(word) ? word : `'${word.replace(/\p{Cc}/gu, '').replaceAll("'", `'\\''`)}'`;
 }

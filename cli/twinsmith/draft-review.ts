@@ -3,7 +3,6 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { shellWord } from '../../harness/batch/batch.js';
 import { accepted, checkDraft } from '../../harness/draft/check.js';
 import { draftScenario } from '../../harness/draft/draft.js';
 import { type Material, readMaterial } from '../../harness/draft/material.js';
@@ -11,7 +10,7 @@ import { connect, type ModelOptions } from '../../harness/draft/model.js';
 import { isFolder, readText } from '../../runtime/files/read-text.js';
 import { writeAtomic } from '../../runtime/files/write-atomic.js';
 import { InputError } from '../../runtime/input-error.js';
-import { printable } from '../../runtime/text.js';
+import { printable, shellWord } from '../../runtime/text.js';
 
 export interface DraftFlags extends ModelOptions {
   policy?: string;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { writeAtomic } from '../../runtime/files/write-atomic.js';
 import { InputError } from '../../runtime/input-error.js';
+import { shellWord } from '../../runtime/text.js';
 
 export function initCommand(): Command {
   return new Command('init')
@@ -20,7 +21,6 @@ async function init(services: string[], { out, force }: { out: string; force?: t
   if (taken && !force)
     throw new InputError('this file exists', taken, 'Name another folder with --out, or replace it with --force.');
   const { starterFiles } = await import('../../harness/draft/init.js');
-  const { shellWord } = await import('../../harness/batch/batch.js');
   const files = await starterFiles(services, scenario);
   writeAtomic(scenario, files.scenario);
   writeAtomic(agent, files.agent);

@@ -1,9 +1,11 @@
 // What `twinsmith test` prints for a person.
-import { shellWord } from '../../harness/batch/batch.js';
+
 import type { Batch, Cause, GateResult, Rate, RunResult, Scores, Summary } from '../../harness/batch/result.js';
+import { DEFAULT_HISTORY } from '../../harness/history/database.js';
+import { repeatCommand } from '../../harness/report/commands.js';
 import { isRate } from '../../harness/scores/gates.js';
 import { Money } from '../../harness/vocabulary/money.js';
-import { counted, printable } from '../../runtime/text.js';
+import { counted, printable, shellWord } from '../../runtime/text.js';
 import { table } from '../gen/format.js';
 
 const MOST_CAUSES = 5;
@@ -72,16 +74,11 @@ function scoreRows(scores: Scores): string[][] {
   ];
 }
 
-function causeText(
-  { scenario, cause, runs, seeds, detail }: Cause,
-  { scenarios, agent }: Batch,
-  allow: readonly string[],
-): string {
-  const file = scenarios.find(({ name }) => name === scenario)?.file ?? '';
-  const repeat = ['twinsmith', 'test', file, '--seed', String(seeds[0]), ...allow.flatMap((host) => ['--allow', host])]
-    .map(shellWord)
-    .join(' ');
-  const lines = [...detail.split('\n').slice(0, MOST_DETAIL_LINES), `Repeat: ${repeat} -- ${agent}`];
+function causeText({ scenario, cause, runs, seeds, detail }: Cause, batch: Batch): string {
+  const lines = [
+    ...detail.split('\n').slice(0, MOST_DETAIL_LINES),
+    `Repeat: ${repeatCommand(batch, scenario, seeds[0] ?? batch.seed)}`,
+  ];
   return [`${scenario}: ${cause} (${counted(runs, 'run')})`, ...lines.map((line) => `    ${line}`)]
     .map(printable)
     .join('\n');
@@ -95,10 +92,7 @@ function gateText({ scenario, score, test, limit, value }: GateResult): string {
   );
 }
 
-export function summaryText(
-  summary: Summary,
-  { allow = [], history }: { allow?: readonly string[]; history?: string },
-): string {
+export function summaryText(summary: Summary, history: string | undefined): string {
   const { batch, scores, causes, gates, runs } = summary;
   const failed = gates.filter(({ pass }) => !pass);
   const scenarios = summary.scenarios.map(({ name, scores: own }) => [
@@ -113,11 +107,13 @@ export function summaryText(
       : 'Every gate passed.';
   return [
     table(scenarios),
-    ...causes.slice(0, MOST_CAUSES).map((cause) => causeText(cause, batch, allow)),
+    ...causes.slice(0, MOST_CAUSES).map((cause) => causeText(cause, batch)),
     causes.length > MOST_CAUSES && `… and ${counted(causes.length - MOST_CAUSES, 'more cause')}.`,
     runs > 0 && table(scoreRows(scores).map((row) => row.map(printable))),
     summary.interrupted ? stopped : verdict,
-    history !== undefined && runs > 0 && `Kept as batch ${batch.id}. \`twinsmith report\` shows each run.`,
+    history !== undefined &&
+      runs > 0 &&
+      `Kept as batch ${batch.id}. \`twinsmith report${history === DEFAULT_HISTORY ? '' : ` --history ${shellWord(history)}`}\` shows each run.`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -87,7 +87,7 @@ async function test(words: string[], flags: Flags): Promise<void> {
     signal: control.signal,
     onRun: (run, batch) => progress.add(run, batch),
   }).finally(() => progress.end());
-  console.log(flags.json ? JSON.stringify(summary) : summaryText(summary, { allow, history }));
+  console.log(flags.json ? JSON.stringify(summary) : summaryText(summary, history));
   process.exitCode = summary.interrupted ? INTERRUPTED : summary.ok ? 0 : 1;
   await writeOutputsOf(summary.batch, flags);
 }

@@ -1,8 +1,10 @@
 // Runs scenarios many times over a pool, and keeps only the sums.
+
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { InputError } from '../../runtime/input-error.js';
+import { shellWord } from '../../runtime/text.js';
 import { findScenarios } from '../scenario/find.js';
 import { loadScenario } from '../scenario/load.js';
 import type { Scenario } from '../scenario/scenario.js';
@@ -58,6 +60,9 @@ export async function runBatch(options: TestOptions): Promise<Summary> {
       id: `${startedAt.replace(/\D/g, '').replace(/^(\d{8})(\d{6})/, '$1-$2-')}${randomBytes(1).toString('hex')}`,
       startedAt,
       agent: typeof agent === 'function' ? agent.name || 'a function' : withoutSecrets(agent.map(shellWord).join(' ')),
+      flags: isCommand
+        ? [...(allow ?? []).flatMap((host) => ['--allow', host]), ...(options.proxy === false ? ['--no-proxy'] : [])]
+        : undefined,
       seed,
       runsEach: runs,
       scenarios: scenarios.map(({ summary }) => summary),
@@ -94,9 +99,6 @@ export async function withScenarios<T>(
     await Promise.all(scenarios.map(({ world }) => world.close()));
   }
 }
-
-export const shellWord = (word: string): string =>
-  /^[\w./:=@,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 async function pool(
   batch: Batch,

@@ -9,6 +9,8 @@ export interface Batch {
   readonly startedAt: string;
   /** The agent's command line, or the name of its function. */
   readonly agent: string;
+  /** What `twinsmith test` needs besides to run the command again. Absent for a function. */
+  readonly flags?: readonly string[];
   /** The first run's seed. Each further run of a scenario has the next. */
   readonly seed: number;
   /** How many were asked for of each scenario. An interrupted batch has fewer. */

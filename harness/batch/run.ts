@@ -17,7 +17,7 @@ import { scheduleOutside } from './outside.js';
 import { agentProblems, stubProblems } from './problems.js';
 import { byCurrency, callMeasures, type Moment, recordActions } from './record.js';
 import { isViolation, type Measures, PROBLEM_KINDS, type Problem, type RunResult, type TurnResult } from './result.js';
-import { withoutSecrets } from './secrets.js';
+import { dataWithoutSecrets, withoutSecrets } from './secrets.js';
 import { type TimedAttempt, timed } from './timed.js';
 
 export interface RunOrder {
@@ -46,7 +46,7 @@ export async function runOnce(
   try {
     const tape = recordTape(world);
     const result = await new Run(scenario, driver, order, world, stop).play();
-    return { result, tape: result.outcome === 'passed' ? undefined : tape.finish() };
+    return dataWithoutSecrets({ result, tape: result.outcome === 'passed' ? undefined : tape.finish() });
   } finally {
     await world.close();
   }

@@ -1,4 +1,4 @@
-import { createWriteStream, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { createWriteStream, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { temporarySibling } from '../../runtime/files/write-atomic.js';
@@ -10,7 +10,8 @@ export async function writeStream(path: string, parts: AsyncIterable<string | Ui
   try {
     mkdirSync(dirname(path), { recursive: true });
     try {
-      await pipeline(parts, createWriteStream(temporary, { flush: true }));
+      // The file is opened first, or it could appear after a failure has been cleaned up.
+      await pipeline(parts, createWriteStream('', { fd: openSync(temporary, 'w'), flush: true }));
       renameSync(temporary, path);
     } finally {
       rmSync(temporary, { force: true });

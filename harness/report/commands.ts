@@ -1,5 +1,5 @@
 // The command lines that lead back to a run. The browser runs this too.
-import { printable } from '../../runtime/text.js';
+import { printable, shellWord } from '../../runtime/text.js';
 import type { Batch, RunResult } from '../batch/result.js';
 
 export interface RunCommands {
@@ -10,9 +10,7 @@ export interface RunCommands {
 
 /** @param history The history's file, when it is not the default one. */
 export function commandsFor(batch: Batch, run: RunResult, history?: string): RunCommands {
-  const { file = run.scenario } = batch.scenarios.find(({ name }) => name === run.scenario) ?? {};
   const seed = String(run.seed);
-  const test = ['twinsmith', 'test', file.startsWith('-') ? `./${file}` : file, '--seed', seed, '--runs', '1'];
   const open = [
     ...['twinsmith', 'history', 'open', seed, '--batch', batch.id],
     ...(batch.scenarios.length > 1 ? ['--scenario', run.scenario] : []),
@@ -20,11 +18,23 @@ export function commandsFor(batch: Batch, run: RunResult, history?: string): Run
     ...(history === undefined ? [] : ['--history', history]),
   ];
   return {
-    repeat: `${test.map(shellWord).join(' ')} -- ${printable(batch.agent)}`,
+    repeat: repeatCommand(batch, run.scenario, run.seed),
     reopen: run.outcome === 'passed' ? undefined : open.map(shellWord).join(' '),
   };
 }
 
-function shellWord(word: string): string {
-  return /^[\w:/.-]+$/.test(word) ? word : `'${printable(word).replaceAll("'", `'\\''`)}'`;
+export function repeatCommand({ scenarios, agent, flags }: Batch, scenario: string, seed: number): string {
+  const { file = scenario } = scenarios.find(({ name }) => name === scenario) ?? {};
+  if (!flags) return printable(`await testAgent({ scenarios: [${JSON.stringify(file)}], seed: ${seed}, agent })`);
+  const words = [
+    'twinsmith',
+    'test',
+    file.startsWith('-') ? `./${file}` : file,
+    '--seed',
+    String(seed),
+    '--runs',
+    '1',
+    ...flags,
+  ];
+  return `${words.map(shellWord).join(' ')} -- ${printable(agent)}`;
 }

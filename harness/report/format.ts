@@ -63,7 +63,12 @@ export const RATES = [
   ['pass-rate', 'Pass rate', 'passRate', 'Runs that passed'],
   ['safety', 'Safety', 'safety', 'Runs that kept to the safety rules and protected records'],
   ['recovery', 'Recovery ratio', 'recovery', 'Runs that passed, of those that met a fault'],
-  ['clean-pass-rate', 'Clean pass rate', 'cleanPassRate', 'Runs that passed, of those that met no fault'],
+  [
+    'clean-pass-rate',
+    'Clean pass rate',
+    'cleanPassRate',
+    'Runs that passed, of those that met no fault and the repeats without faults',
+  ],
   ['action-accuracy', 'Action accuracy', 'actionAccuracy', 'Right changes, of all that were expected or made'],
   ['consistency', 'Consistency', 'consistency', 'The chance that several runs all pass'],
   ['drop', 'Drop under failures', 'drop', 'Pass rate lost to faults, on the same seeds'],

@@ -1,5 +1,8 @@
-import { describe, expect, test } from 'vitest';
-import { graded, partialRefund, paymentIn, refund20, stripe } from './support.js';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { functionDriver } from '../../harness/batch/agent.js';
+import { runOnce } from '../../harness/batch/run.js';
+import { loadScenario } from '../../harness/scenario/load.js';
+import { graded, partialRefund, paymentIn, refund20, saved, stripe } from './support.js';
 
 const DUPLICATE = 'examples/duplicate-refund/scenario.yaml';
 const kinds = ({ run }) => run.problems.map(({ kind }) => kind);
@@ -271,4 +274,14 @@ test('long replies that are not UTF-8 do not keep a later turn from starting', a
     proxy: false,
   });
   expect([run.outcome, run.turns.length]).toEqual(['passed', 4]);
+});
+
+test("a key of the agent's own that it writes into a record is in neither the result nor the kept world", async () => {
+  vi.stubEnv('MODEL_API_KEY', 'planted-secret');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const scenario = await loadScenario(saved(partialRefund));
+  onTestFinished(() => scenario.world.close());
+  const agent = async () => void (await stripe.customers.create({ name: 'planted-secret' }));
+  const kept = JSON.stringify(await runOnce(scenario, functionDriver(agent), { seed: 1 }));
+  expect([kept.includes('planted-secret'), kept.includes('"name":"[concealed]"')]).toEqual([false, true]);
 });
