@@ -52,7 +52,7 @@ export async function compareShapes(
     const world = await account.fork();
     const { definition } = service;
     const bare = withoutCredential(definition, requestOf(step, settings)).request;
-    const request = { ...bare, url: localPath(world, service, step) + step.url.search };
+    const request = { ...bare, url: localPath(world, service, step, settings.replay.params) + step.url.search };
     const { status, body } = world.request(service.name, withCredential(definition, request, testKey(definition)));
     await world.close();
     if (status >= 300) {
@@ -77,10 +77,21 @@ export async function compareShapes(
 }
 
 /** The step's path, with the ids of the account's own records. One that it lacks is seeded with the twin's defaults. */
-function localPath(world: World, service: Service, { request, url, route }: Step): string {
+function localPath(
+  world: World,
+  service: Service,
+  { request, url, route }: Step,
+  named: Record<string, string>,
+): string {
   const behaviour = route?.operation.behaviour;
   const params = service.match(request.method, url.pathname)?.params;
-  if (!route || !behaviour || !params) return url.pathname;
+  if (!route || !params) return url.pathname;
+  const filled = (): string =>
+    route.operation.path.replace(/\{([^{}]*)\}/g, (_, name) =>
+      encodeURIComponent(own(named, name) ?? own(params, name) ?? ''),
+    );
+  if (!behaviour) return Object.keys(params).some((name) => own(named, name)) ? filled() : url.pathname;
+  for (const name of Object.keys(params)) put(params, name, own(named, name) ?? String(params[name]));
 
   const idOf = (resource: string, fields: Fields = {}): string | undefined => {
     const field = service.definition.resources[resource]?.id?.field;
@@ -97,7 +108,7 @@ function localPath(world: World, service: Service, { request, url, route }: Step
   }
   const id = behaviour.kind === 'create' ? undefined : idOf(behaviour.resource, { ...under, _parents: hidden });
   if (id !== undefined && behaviour.id !== undefined && behaviour.by === undefined) put(params, behaviour.id, id);
-  return route.operation.path.replace(/\{([^{}]*)\}/g, (_, name) => encodeURIComponent(own(params, name) ?? ''));
+  return filled();
 }
 
 const typeOf = (value: unknown): string =>

@@ -2,6 +2,7 @@ import { DEFINITION_FORMAT, type Operation } from '../../runtime/definition.js';
 import { fieldAt } from '../../runtime/graphql/address.js';
 import type { OperationSchemas } from '../../runtime/schema/schema.js';
 import type { Blueprint, Model, ModelOperation } from '../model.js';
+import { addRecordsByHand, leftToInference } from '../profile/apply-by-hand.js';
 import { applyMachines } from '../profile/apply-machines.js';
 import { applyOperations } from '../profile/apply-operations.js';
 import { applyNames, applyResources, scaffoldOf } from '../profile/apply-resources.js';
@@ -36,6 +37,7 @@ export function infer(name: string, model: Model, profile?: Profile): Blueprint 
   let service: Service = { errors: inferErrors(draft), auth: inferAuth(draft), conventions: inferConventions(draft) };
   if (profile) {
     service = applyService(draft, service, profile);
+    addRecordsByHand(draft, profile);
     applyResources(draft, profile);
     applyMachines(draft, service.errors, profile);
   }
@@ -55,7 +57,7 @@ export function infer(name: string, model: Model, profile?: Profile): Blueprint 
 }
 
 function inferResources(draft: Draft, profile: Profile | undefined): void {
-  const routed = draft.model.operations.filter(({ route, when }) => !fieldAt(route) && !when);
+  const routed = leftToInference(draft.model.operations, profile).filter(({ route, when }) => !fieldAt(route) && !when);
   const families = familiesOf({ ...draft.model, operations: routed });
   const named = nameGroups(groupFamilies(families, draft.components), draft.components);
   const places = [...(profile ? applyNames(named, profile) : named)]

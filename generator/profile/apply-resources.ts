@@ -17,6 +17,12 @@ export function applyNames<T>(named: ReadonlyMap<string, T>, profile: Profile): 
     if (result.has(name)) throw line.fault(`another resource is named "${name}"`, 'Choose a different name.');
     result.set(name, value);
   }
+  for (const name of Object.keys(profile.data.byHand?.records ?? {})) {
+    const inferred = result.get(name);
+    if (inferred === undefined) continue;
+    result.delete(name);
+    result.set(`other_${name}`, inferred);
+  }
   return result;
 }
 

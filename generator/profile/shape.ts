@@ -128,11 +128,14 @@ const words = options({
   resources: byName(resourceWords),
 });
 
+const resourceName = z
+  .string()
+  .regex(/^(?!index$|constructor$)[a-z][a-z0-9]*(_[a-z0-9]+)*$/, 'expected a free name in snake_case');
+
 export const profileShape = options({
   include: names,
-  names: byName(
-    z.string().regex(/^(?!index$|constructor$)[a-z][a-z0-9]*(_[a-z0-9]+)*$/, 'expected a free name in snake_case'),
-  ),
+  names: byName(resourceName),
+  byHand: options({ paths: names, records: z.record(resourceName, byName(text)) }),
   defaults: byName(z.json()),
   resources: byName(resource),
   machines: byName(machine.nullable()),
