@@ -207,6 +207,8 @@ export interface ErrorSpec {
   readonly code?: string;
   /** May hold `{{placeholders}}`. */
   readonly message?: string;
+  /** Where the body is not the usual envelope. It takes the same placeholders. */
+  readonly envelope?: Json;
 }
 
 /** The errors that injected faults answer with. */
@@ -222,8 +224,6 @@ export type FaultError = (typeof FAULT_ERRORS)[number];
 export interface FaultErrorSpec extends ErrorSpec {
   /** Values may hold `{{retryAfter}}`, in seconds, and `{{retryAt}}`, in seconds since the epoch. */
   readonly headers?: Readonly<Record<string, string>>;
-  /** Where the body is not the usual envelope. It takes the same placeholders. */
-  readonly envelope?: Json;
   /** What differs at the GraphQL endpoint. Its `headers` replace the others. */
   readonly graphql?: Omit<FaultErrorSpec, 'graphql'>;
 }
@@ -265,6 +265,8 @@ export interface Conventions {
   readonly strict?: true;
   /** The query string and a form body are one set of parameters, whichever of them the spec declares. */
   readonly mergeParameters?: true;
+  /** Each operation takes GET and POST alike. With `mergeParameters`, a JSON body is then one more way to send them. */
+  readonly getOrPost?: true;
   /** An empty string clears a field, or removes a key from a map. */
   readonly emptyClears?: true;
   /** Any path may end in this, such as `.json`, and mean the same. */

@@ -28,6 +28,8 @@ export interface Hooks<A extends Api> {
   /** Turns a request's path into the spec's spelling of it, as where any API version may stand in a path. */
   readonly rewrite?: (path: string) => string;
   readonly graphql?: GraphqlHooks<A>;
+  /** Seed data, by resource, for what every new account has. */
+  readonly initial?: { readonly [Name in keyof A['records']]?: object };
   /** By resource, how seed data makes a named record, where the operation that creates one is not enough. */
   readonly seeders?: { readonly [Name in keyof A['records']]?: Seeder<A> };
 }

@@ -50,8 +50,7 @@ export function faultReply(errors: Errors, kind: FaultError, options: FaultOptio
   const worded = errors.faults?.[kind];
   const borrowed = like && !worded ? errors.kinds[like] : undefined;
   const spec: FaultErrorSpec = { ...borrowed, ...neutral, ...worded, ...(options.isGraphql && worded?.graphql) };
-  const shaped = { ...errors, envelope: spec.envelope ?? errors.envelope };
-  const { status, body, problem } = errorReply(shaped, spec, { kind }, { status: options.status });
+  const { status, body, problem } = errorReply(errors, spec, { kind }, { status: options.status });
 
   const { retryAfter = USUAL_RETRY_AFTER, now } = options;
   const values = { retryAfter: String(retryAfter), retryAt: String(now + retryAfter) };
@@ -84,7 +83,7 @@ function errorReply(errors: Errors, spec: ErrorSpec, values: Fields, details: Er
     param: errors.dottedParams ? dotted(values.param) : values.param,
     message: details.message ?? fill(spec.message, (name) => own(values, name)),
   };
-  const body = fill(errors.envelope, (name) => own(parts, name));
+  const body = fill(spec.envelope ?? errors.envelope, (name) => own(parts, name));
   if (details.extra) Object.assign(holderOf(body, parts.message) ?? {}, details.extra);
   return new Reply(status, body, {}, { message: String(parts.message), param: values.param as string | undefined });
 }

@@ -21,6 +21,7 @@ export interface Route {
 }
 
 const HTML = 'text/html; charset=utf-8';
+const OTHER_METHOD = { GET: 'POST', POST: 'GET' };
 const services = new WeakMap<Connector, Service>();
 
 /** A connector made ready to serve. It holds no state, so all worlds share it, and it builds each part at first use. */
@@ -80,10 +81,12 @@ export class Service {
       this.router = new OperationFinder(operations, this.definition.conventions.longParameters);
     }
     const path = this.connector.rewrite?.(sent) ?? sent;
-    const { suffix } = this.definition.conventions;
+    const { suffix, getOrPost } = this.definition.conventions;
     const bare =
       suffix && path.endsWith(suffix) ? this.router.find(method, path.slice(0, -suffix.length), request) : undefined;
-    const found = bare ?? this.router.find(method, path, request);
+    const other = getOrPost && own(OTHER_METHOD, method);
+    const found =
+      bare ?? this.router.find(method, path, request) ?? (other ? this.router.find(other, path, request) : undefined);
     return found && { route: this.route(found.target), params: found.params };
   }
 

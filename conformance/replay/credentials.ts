@@ -1,7 +1,18 @@
 import type { Definition } from '../../runtime/definition.js';
 import type { WireRequest } from '../../runtime/http/message.js';
 import { buildRequest } from '../../runtime/http/request.js';
+import { parseBody } from './body.js';
+import type { Answer } from './compare.js';
+import { ErrorShape } from './error-shape.js';
 import { splitUrl } from './request-values.js';
+
+/** Whether an answer turns a credential away: with a 401, or with the code of a vendor that answers 200 to everything. */
+export function refusesCredential({ errors }: Definition, { status, body }: Answer): boolean {
+  if (status >= 400) return status === 401;
+  const code = new ErrorShape(errors).read(status, parseBody(body))?.code;
+  const { missing_credential, invalid_credential } = errors.kinds;
+  return code !== undefined && [missing_credential?.code, invalid_credential?.code].includes(String(code));
+}
 
 /** A request without its credential, and whether it had one. */
 export function withoutCredential({ auth }: Definition, request: WireRequest): { request: WireRequest; had: boolean } {

@@ -6,7 +6,7 @@ import { createWorld } from '../../runtime/world/create.js';
 import type { World } from '../../runtime/world/world.js';
 import type { Settings } from '../settings.js';
 import type { Comparer, Comparison } from './compare.js';
-import { withCredential, withoutCredential } from './credentials.js';
+import { refusesCredential, withCredential, withoutCredential } from './credentials.js';
 import type { IdMap } from './id-map.js';
 import type { Step } from './select.js';
 
@@ -54,7 +54,8 @@ export async function play(stage: Stage, steps: readonly Step[]): Promise<Played
 function openWorld({ service, seed }: Stage, steps: readonly Step[]): Promise<World> {
   const { name, connector, definition } = service;
   // Any well-formed key works in a world that lists none, so a wrong one needs a list.
-  const refuses = definition.auth.schemes.length > 0 && steps.some(({ response }) => response.status === 401);
+  const refuses =
+    definition.auth.schemes.length > 0 && steps.some(({ response }) => refusesCredential(definition, response));
   const keys = refuses ? { [name]: [testKey(definition)] } : undefined;
   const now = steps.find(({ time }) => time !== undefined)?.time;
   return createWorld(name, { services: [connector], port: false, seed, now, keys });
@@ -70,11 +71,11 @@ function send({ service, settings, comparer }: Stage, world: World, ids: IdMap, 
   };
 
   const key = testKey(definition);
-  if (step.response.status !== 401) return attempt(key);
+  if (!refusesCredential(definition, step.response)) return attempt(key);
   if (bare.had) return attempt(`${key}wrong`);
   // Recorders remove credentials, so a refusal without one may have been of a wrong one.
   const missing = attempt();
-  if (missing.comparison.twin.status !== 401) return missing;
+  if (!missing.comparison.twin.error) return missing;
   const wrong = attempt(`${key}wrong`);
   return distance(wrong) < distance(missing) ? wrong : missing;
 }

@@ -79,10 +79,11 @@ function conventionsOf(
     const fields = new Set([...draft.resources.keys()].flatMap((name) => [...recordFields(draft, name).keys()]));
     line.at('maps', map).expect(map, fields, 'a field of any resource');
   }
-  const { strict, mergeParameters, emptyClears, newestFirst, ...rest } = { ...inferred, ...entry };
+  const { strict, mergeParameters, getOrPost, emptyClears, newestFirst, ...rest } = { ...inferred, ...entry };
   return compact({
     strict: strict || undefined,
     mergeParameters: mergeParameters || undefined,
+    getOrPost: getOrPost || undefined,
     emptyClears: emptyClears || undefined,
     newestFirst: newestFirst || undefined,
     ...rest,

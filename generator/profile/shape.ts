@@ -66,9 +66,15 @@ const operation = options({
   risk: z.enum(['read', 'write', 'destructive']),
 });
 
-const error = options({ status: z.int().min(200).max(599), type: text, code: z.string(), message: text });
+const error = options({
+  status: z.int().min(200).max(599),
+  type: text,
+  code: z.string(),
+  message: text,
+  envelope: z.json(),
+});
 
-const faultAnswer = error.extend(options({ headers: byName(z.string()), envelope: z.json() }).shape);
+const faultAnswer = error.extend(options({ headers: byName(z.string()) }).shape);
 const faultError = faultAnswer.extend({ graphql: faultAnswer.optional() });
 
 const scheme = z.union([
@@ -79,6 +85,7 @@ const scheme = z.union([
 const conventions = options({
   strict: z.boolean(),
   mergeParameters: z.boolean(),
+  getOrPost: z.boolean(),
   emptyClears: z.boolean(),
   newestFirst: z.boolean(),
   suffix: text,

@@ -104,7 +104,7 @@ function moneyMoved(strays: readonly Stray[]): Money[] {
       const moves =
         kind.words.role === 'act'
           ? change.kind === 'created' && now && !kind.isVoid(now)
-          : entry.risk === 'destructive' && entry.status < 400;
+          : entry.risk === 'destructive' && entry.status < 400 && entry.error === undefined;
       return (moves && kind.amountOf(latest)) || [];
     });
 }

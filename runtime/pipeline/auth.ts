@@ -20,10 +20,11 @@ export function authenticate(
   query: Fields,
   keys: readonly Key[] | undefined,
 ): Key | undefined {
-  const { auth } = session.service.definition;
+  const { auth, conventions } = session.service.definition;
   if (auth.schemes.length === 0 && !keys) return undefined;
 
   const offered = credentialsOf(auth.schemes, request, query);
+  if (offered.length === 0 && conventions.mergeParameters) offered.push(...credentialsInForm(auth.schemes, request));
   if (offered.length === 0) throw session.refuse('missing_credential');
   if (!patterns.has(auth)) patterns.set(auth, new RegExp(auth.pattern ?? '', 'u'));
   const credential = keys
@@ -47,6 +48,12 @@ function credentialsOf(schemes: readonly AuthScheme[], { headers }: WireRequest,
     return header === 'authorization' ? authorization(headers.authorization) : [own(headers, header)];
   });
   return found.filter((credential): credential is string => typeof credential === 'string' && credential !== '');
+}
+
+function credentialsInForm(schemes: readonly AuthScheme[], { body = '' }: WireRequest): string[] {
+  return schemes.flatMap(
+    (scheme) => (scheme.type === 'query' && new URLSearchParams(String(body)).get(scheme.name)) || [],
+  );
 }
 
 function authorization(header = ''): string[] {

@@ -22,9 +22,13 @@ export function decode(service: Service, route: Route, request: WireRequest, que
   }
   const body = parseBody(request, type);
   // A credential is no parameter, and must not reach the journal.
-  for (const scheme of auth.schemes) if (scheme.type === 'query') delete query[scheme.name];
+  for (const scheme of auth.schemes) {
+    if (scheme.type !== 'query') continue;
+    delete query[scheme.name];
+    if (conventions.mergeParameters && isPlain(body)) delete body[scheme.name];
+  }
 
-  const textual = type !== 'json';
+  const textual = type !== 'json' || conventions.getOrPost === true;
   // A page declares no parameters, so there is nothing to sort them by.
   const isPage = route.schemas.query !== undefined && route.schemas.query.type === undefined;
   if (!conventions.mergeParameters || isPage || !textual || !isPlain(body)) return { query, body, textual };

@@ -52,6 +52,9 @@ export async function createWorld<W extends World = World>(
   const setup = await setUp(name, options.services, options);
   const world = await World.open(kind, setup, new WorldState(seed, servicesOf(setup), store));
   try {
+    for (const { service } of setup.twins) {
+      if (service.connector.initial) world.seed({ [service.name]: service.connector.initial } as SeedData<Untyped>);
+    }
     if (typeof data === 'string') await seedFromFile(world, data);
     else if (data) world.seed(data);
     if (typeof faults === 'string') (await import('../faults/file.js')).faultsFromFile(world, faults);

@@ -30,3 +30,26 @@ test('errors can name a nested parameter with dots', async () => {
     field: 'data.pages',
   });
 });
+
+test('where GET and POST are alike, a form or JSON carries the parameters, and a form the credential', async () => {
+  const conventions = { mergeParameters: true, getOrPost: true };
+  const world = await open({ definition: { ...library.definition, conventions } });
+  expect(clientOf(world, 'library')('POST', '/api/books', 'key=s3cret&data[title]=T').status).toBeLessThan(300);
+  expect(clientOf(world, 'library')('POST', '/api/books', 'data[title]=T').status).toBe(401);
+  expect(as(world, 'k')('POST', '/api/ping', { word: 'hi' }).status).toBe(200);
+  expect(world.journal().at(-1).query).toEqual({ word: 'hi' });
+  expect(as(world, 'k')('DELETE', '/api/ping').status).toBe(404);
+  expect(JSON.stringify(world.journal())).not.toContain('s3cret');
+});
+
+test('one kind of error can have an envelope of its own', async () => {
+  const kinds = { missing_credential: { envelope: { denied: '{{kind}}' } } };
+  const world = await open({ definition: { ...library.definition, errors: { ...library.definition.errors, kinds } } });
+  expect(clientOf(world, 'library')('GET', '/api/books').body).toEqual({ denied: 'missing_credential' });
+});
+
+test("a connector's initial records are part of the starting state", async () => {
+  const world = await open({ initial: { books: [{ title: 'Welcome' }] } });
+  await world.reset();
+  expect(world.state().library.books).toMatchObject([{ title: 'Welcome' }]);
+});
