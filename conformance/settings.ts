@@ -38,7 +38,7 @@ const REPLAY = z.strictObject({
   leaveOut: texts,
   /** Seed data for the account that `--shapes` runs in, by resource. */
   account: z.record(z.string(), z.unknown()).default({}),
-  /** For `--shapes`, the values of path parameters that name that account's records. */
+  /** For `--shapes`, the values of parameters that name that account's records. */
   params: z.record(z.string(), z.coerce.string()).default({}),
   /** These label misses, which still count. */
   known: z.array(KNOWN).default([]),

@@ -11,7 +11,9 @@ import type { Cassette } from '../har/cassette.js';
 import type { Settings } from '../settings.js';
 import { parseBody } from './body.js';
 import { withCredential, withoutCredential } from './credentials.js';
+import { ErrorShape } from './error-shape.js';
 import { requestOf } from './play.js';
+import { mapRequestValues } from './request-values.js';
 import { labelOf, type Step, select } from './select.js';
 
 export interface ShapeReport {
@@ -35,9 +37,11 @@ export async function compareShapes(
   path?: string,
 ): Promise<ShapeReport> {
   const service = Service.of(connector);
+  const errors = new ErrorShape(service.definition.errors);
   const steps = select(service, cassettes, settings)
     .flatMap(({ skipped, steps }) => (skipped ? steps : []))
-    .filter(({ response }) => response.status < 300 && parseBody(response.body) !== undefined);
+    .filter(({ response }) => response.status < 300 && parseBody(response.body) !== undefined)
+    .filter(({ response }) => !errors.read(response.status, parseBody(response.body)));
   if (steps.length === 0)
     throw new InputError('no cassette is left to compare by shape', path, 'Replay them, without --shapes.');
 
@@ -52,11 +56,14 @@ export async function compareShapes(
     const world = await account.fork();
     const { definition } = service;
     const bare = withoutCredential(definition, requestOf(step, settings)).request;
-    const request = { ...bare, url: localPath(world, service, step, settings.replay.params) + step.url.search };
+    const { params } = settings.replay;
+    const named = mapRequestValues({ ...bare, url: step.url.search }, (value, name) => own(params, name) ?? value);
+    const request = { ...named, headers: bare.headers, url: localPath(world, service, step, params) + named.url };
     const { status, body } = world.request(service.name, withCredential(definition, request, testKey(definition)));
     await world.close();
-    if (status >= 300) {
-      miss(`${labelOf(step)}  twin ${status}`);
+    const error = status < 300 ? errors.read(status, parseBody(body)) : undefined;
+    if (status >= 300 || error) {
+      miss(`${labelOf(step)}  twin ${error?.code ?? status}`);
       continue;
     }
     answered++;

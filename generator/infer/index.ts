@@ -57,7 +57,8 @@ export function infer(name: string, model: Model, profile?: Profile): Blueprint 
 }
 
 function inferResources(draft: Draft, profile: Profile | undefined): void {
-  const routed = leftToInference(draft.model.operations, profile).filter(({ route, when }) => !fieldAt(route) && !when);
+  const left = leftToInference(draft.model.operations, profile);
+  const routed = left.filter(({ route, when }) => !fieldAt(route) && !when);
   const families = familiesOf({ ...draft.model, operations: routed });
   const named = nameGroups(groupFamilies(families, draft.components), draft.components);
   const places = [...(profile ? applyNames(named, profile) : named)]
@@ -67,7 +68,7 @@ function inferResources(draft: Draft, profile: Profile | undefined): void {
   const owners = ownersOf(places);
   for (const place of places) inferBehaviours(draft, place, owners);
   inferActions(draft, families, places, owners);
-  inferMethods(draft);
+  inferMethods(draft, left);
 }
 
 function assemble(name: string, draft: Draft, service: Service): Blueprint {

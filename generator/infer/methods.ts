@@ -73,9 +73,9 @@ function methodOf(operation: ModelOperation): Method | undefined {
 }
 
 /** Gives behaviours to the operations that paths left without one, where a noun has both a create and a read. */
-export function inferMethods(draft: Draft): void {
+export function inferMethods(draft: Draft, operations: readonly ModelOperation[]): void {
   const byNoun = new Map<string, Method[]>();
-  for (const operation of draft.model.operations) {
+  for (const operation of operations) {
     const method = !draft.behaviours.has(operation.id) && !fieldAt(operation.route) && methodOf(operation);
     if (method) byNoun.set(method.noun, [...(byNoun.get(method.noun) ?? []), method]);
   }

@@ -33,7 +33,8 @@ export function leftToInference(operations: readonly ModelOperation[], profile: 
 export function addRecordsByHand(draft: Draft, profile: Profile): void {
   for (const [name, fields] of Object.entries(profile.data.byHand?.records ?? {})) {
     const line = new Line(profile, ['byHand', 'records', name]);
-    if (fields.id !== 'integer' && fields.id !== 'string') {
+    const key = own(profile.data.resources, name)?.id?.field ?? 'id';
+    if (fields[key] !== 'integer' && fields[key] !== 'string') {
       throw line.fault(`${name} has no id`, 'Add "id: integer" or "id: string".');
     }
     let schema = `stored_${singular(name)}`;
@@ -49,7 +50,7 @@ export function addRecordsByHand(draft: Draft, profile: Profile): void {
       compact({
         noun: singular(name).replaceAll('_', ' '),
         schema,
-        id: { field: 'id', namedBy: 'server', format: fields.id === 'integer' ? 'integer' : 'token' } as const,
+        id: { field: key, namedBy: 'server', format: fields[key] === 'integer' ? 'integer' : 'token' } as const,
         createdAt: fields.created_at === 'time' ? 'created_at' : undefined,
         updatedAt: fields.updated_at === 'time' ? 'updated_at' : undefined,
       }),

@@ -63,7 +63,10 @@ export function readPhrase(evidence: Evidence, entry: JournalEntry): string {
   }
   if (count !== undefined) return `Counted ${many(count, kinds[0]?.noun ?? 'record')}`;
   if (first) return `Retrieved ${asItWas(first, entry)}`;
-  const noun = kindsOf(entry.method === 'GET' ? [...envelope, words[0] ?? ''] : [...envelope, ...words])[0]?.noun;
+  // Some services also take a POST for what their spec has as a GET.
+  const { operations } = evidence.vocabulary.services.get(entry.service)?.definition ?? {};
+  const isGet = (own(operations, entry.operation ?? '') ?? entry).method === 'GET';
+  const noun = kindsOf(isGet ? [...envelope, words[0] ?? ''] : [...envelope, ...words])[0]?.noun;
   const thing = noun ?? spoken(words[0] ?? 'an answer');
-  return entry.method === 'GET' ? `Retrieved ${thing}` : `Computed ${thing}; nothing was stored`;
+  return isGet ? `Retrieved ${thing}` : `Computed ${thing}; nothing was stored`;
 }

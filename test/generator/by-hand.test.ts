@@ -24,6 +24,13 @@ test('a record gets its schema and times, and takes its name from an inferred on
   expect(operations['POST /notes'].behaviour.resource).toBe('other_notes');
 });
 
+test('a record may have its id in another field', () => {
+  const { resources } = withProfile(
+    '  records: { memos: { stamp: string } }\nresources: { memos: { id: { field: stamp } } }',
+  );
+  expect(resources.memos.id.field).toBe('stamp');
+});
+
 test.each([
   ['  paths: [/note/**]', 'no operation is at "/note/**"'],
   ['  records: { memos: { title: string } }', 'memos has no id'],
