@@ -1,5 +1,6 @@
 import type { Api as SendgridApi } from './generated/sendgrid/index.js';
 import type { Api as ShopifyApi } from './generated/shopify/index.js';
+import type { Api as SlackApi } from './generated/slack/index.js';
 import type { Api as StripeApi } from './generated/stripe/index.js';
 import type { Api as ZendeskApi } from './generated/zendesk/index.js';
 import type { TestOptions } from './harness/batch/batch.js';
@@ -32,6 +33,7 @@ useCatalog(() => import('./generator/catalog/index.js'));
 export interface Services {
   sendgrid: SendgridApi;
   shopify: ShopifyApi;
+  slack: SlackApi;
   stripe: StripeApi;
   zendesk: ZendeskApi;
 }

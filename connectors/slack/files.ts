@@ -1,0 +1,136 @@
+// The three steps of an upload, and the files that it makes.
+import type { Context, Handlers } from '../../generated/slack/index.js';
+import { announce, announceIn } from './events.js';
+import { contentOf, post } from './posting.js';
+import { canSee, checkMember, checkOpen, requireChannel } from './shared/access.js';
+import { fail, listOf, newId, ok } from './shared/answers.js';
+import { byNumber } from './shared/paging.js';
+import { shares, sharesOf, showFile, typeOfFile } from './shared/show.js';
+import { me, requireUser, type StoredFile } from './shared/workspace.js';
+
+const LONGEST_PREVIEW = 4000;
+const KINDS: Readonly<Record<string, string>> = { image: 'images', pdf: 'pdfs', zip: 'zips', text: 'snippets' };
+
+/** By file, an upload that is not complete. */
+const uploads = (context: Context) => context.table<{ name: string; user: string }>('uploads');
+/** By the secret part of an upload's URL, its file. */
+const tickets = (context: Context) => context.table<string>('tickets');
+/** By file, its bytes in base64. */
+const contents = (context: Context) => context.table<string>('contents');
+
+/** Clients send the bytes by themselves, or as the file of a multipart form. */
+function bytesOf({ type = '', bytes = Buffer.alloc(0) }: { type?: string; bytes?: Buffer }): Buffer {
+  const boundary = /^multipart\/.*boundary="?([^";]+)/i.exec(type)?.[1];
+  if (!boundary) return bytes;
+  const parts = `\r\n${bytes.toString('latin1')}`.split(`\r\n--${boundary}`).slice(1, -1);
+  const file = parts.find((part) => /filename\*?=/i.test(part.split('\r\n\r\n', 1)[0] ?? '')) ?? parts[0] ?? '';
+  return Buffer.from(file.slice(file.indexOf('\r\n\r\n') + 4), 'latin1');
+}
+
+export function storeFile(context: Context, fields: Pick<StoredFile, 'id' | 'name' | 'title' | 'user'>, bytes: Buffer) {
+  contents(context).set(fields.id, bytes.toString('base64'));
+  const text = bytes.toString();
+  const preview = /[\0\uFFFD]/.test(text) ? '' : text.slice(0, LONGEST_PREVIEW);
+  return context.records.files.create({ ...fields, size: bytes.length, preview, created: context.now });
+}
+
+export function noteShare(context: Context, file: string, channel: string, ts: string): void {
+  shares(context).set(file, [...(shares(context).get(file) ?? []), { channel, ts }]);
+}
+
+function isVisible(context: Context, file: StoredFile): boolean {
+  return file.user === me(context) || sharesOf(context, file).some(({ channel }) => canSee(context, channel));
+}
+
+function requireFile(context: Context, id = ''): StoredFile {
+  const file = context.records.files.get(id);
+  if (file && isVisible(context, file)) return file;
+  throw fail(context, context.records.files.deleted(id) ? 'file_deleted' : 'file_not_found');
+}
+
+export const files: Handlers = {
+  files_upload: (call) => {
+    call.note('Slack has retired files.upload. Use files.getUploadURLExternal.');
+    throw fail(call, 'method_deprecated');
+  },
+
+  files_getUploadURLExternal: (call) => {
+    const [file_id, ticket] = [newId(call, 'F'), call.random(32)];
+    uploads(call).set(file_id, { name: call.body.filename, user: me(call) });
+    tickets(call).set(ticket, file_id);
+    return ok({ upload_url: call.link(`/upload/v1/${ticket}`), file_id });
+  },
+
+  files_sendBytes: (call) => {
+    const id = tickets(call).get(call.path.ticket) ?? '';
+    if (!uploads(call).get(id)) throw call.error('not_found', { status: 404 });
+    const bytes = bytesOf(call.body as object);
+    contents(call).set(id, bytes.toString('base64'));
+    return `OK - ${bytes.length}`;
+  },
+
+  files_completeUploadExternal: (call) => {
+    const { channel_id, initial_comment: text = '', blocks, thread_ts } = call.body;
+    const user = me(call);
+    const targets = listOf(channel_id || call.body.channels).map((id) =>
+      checkMember(call, checkOpen(call, requireChannel(call, id))),
+    );
+    const stored = call.body.files.map(({ id, title }) => {
+      const [upload, content] = [uploads(call).get(id), contents(call).get(id)];
+      if (upload && content === undefined) call.note(`No bytes were sent to the upload URL of ${id}.`);
+      if (upload?.user !== user || content === undefined) throw fail(call, 'file_not_found');
+      uploads(call).delete(id);
+      return storeFile(
+        call,
+        { id, user, name: upload.name, title: title || upload.name },
+        Buffer.from(content, 'base64'),
+      );
+    });
+    const ids = stored.map(({ id }) => id);
+    // Slack leaves the blocks out when there is a comment.
+    const content = text || blocks?.length ? contentOf(call, text ? { text } : { blocks }) : { text };
+    for (const channel of targets) {
+      const { ts } = post(call, channel, { ...content, user, files: ids, thread_ts, subtype: 'file_share' });
+      for (const id of ids) {
+        noteShare(call, id, channel.id, ts);
+        announceIn(call, channel, 'file_shared', { file_id: id, file: { id }, user_id: user, channel_id: channel.id });
+      }
+    }
+    return ok({ files: stored.map((file) => showFile(call, file)) });
+  },
+
+  files_download: (call) => {
+    const file = call.records.files.get(call.path.file);
+    if (!file || !isVisible(call, file)) throw call.error('not_found', { status: 404 });
+    const headers = { 'content-type': typeOfFile(file).mimetype, 'content-disposition': 'attachment' };
+    return call.reply(200, Buffer.from(contents(call).get(file.id) ?? '', 'base64'), headers);
+  },
+
+  files_info: (call) => ok({ file: showFile(call, requireFile(call, call.query.file)), comments: [] }),
+
+  files_list: (call) => {
+    const { user, ts_from = 0, ts_to = Infinity } = call.query;
+    const channel = call.query.channel && requireChannel(call, call.query.channel).id;
+    const types = listOf(call.query.types || 'all');
+    const isOfType = (file: StoredFile): boolean =>
+      types.includes('all') ||
+      typeOfFile(file)
+        .mimetype.split('/')
+        .some((part) => types.includes(KINDS[part] ?? ''));
+    const found = call.records.files
+      .list(user ? { user } : {})
+      .filter((file) => isVisible(call, file) && isOfType(file) && ts_from <= file.created && file.created <= ts_to)
+      .filter((file) => !channel || sharesOf(call, file).some((share) => share.channel.id === channel));
+    const { page, paging } = byNumber(found, call.query, 100);
+    return ok({ files: page.map((file) => showFile(call, file)), paging });
+  },
+
+  files_delete: (call) => {
+    const { id, user } = requireFile(call, call.body.file);
+    if (user !== me(call) && !requireUser(call, me(call)).is_admin) throw fail(call, 'cant_delete_file');
+    call.records.files.delete(id);
+    contents(call).delete(id);
+    announce(call, 'file_deleted', { file_id: id });
+    return ok();
+  },
+};

@@ -1,0 +1,123 @@
+// What it takes to put a message in a conversation: its content, its place, and whom it reaches.
+import type { Context } from '../../generated/slack/index.js';
+import { announceIn, announceMessage } from './events.js';
+import { isDirect, membersOf, partnerOf } from './shared/access.js';
+import { fail } from './shared/answers.js';
+import { findMessage, newTs, repliesTo, showMessage, starterOf } from './shared/messages.js';
+import { BOT_USER, type Channel, type Message, requireUser, type User } from './shared/workspace.js';
+
+export type Content = Pick<Message, 'text' | 'block_text' | 'blocks' | 'attachments'>;
+export type Post = Partial<Message> & Pick<Message, 'user' | 'text'>;
+
+export interface ContentInput {
+  text?: string;
+  markdown_text?: string;
+  blocks?: Message['blocks'];
+  attachments?: Message['attachments'];
+}
+
+const LONGEST_TEXT = 40_000;
+const MOST_BLOCKS = 50;
+const MOST_ATTACHMENTS = 100;
+const PROSE = new Set(['text', 'title', 'pretext', 'value', 'alt_text', 'footer']);
+
+export function contentOf(context: Context, input: ContentInput): Content {
+  const { markdown_text = '', text = markdown_text, blocks = [], attachments = [] } = input;
+  if (text === '' && blocks.length + attachments.length === 0) throw fail(context, 'no_text');
+  if (attachments.length > MOST_ATTACHMENTS) throw fail(context, 'too_many_attachments');
+  const isEmptySection = (block: Message['blocks'][number]) => block.type === 'section' && !block.text && !block.fields;
+  if (blocks.length > MOST_BLOCKS || blocks.some((block) => typeof block.type !== 'string' || isEmptySection(block))) {
+    throw fail(context, 'invalid_blocks');
+  }
+  return {
+    text: text.slice(0, LONGEST_TEXT),
+    block_text: proseIn([blocks, attachments]).join('\n'),
+    blocks,
+    attachments,
+  };
+}
+
+/** What a reader sees of blocks and attachments. */
+function proseIn(value: unknown, key = ''): string[] {
+  if (typeof value === 'string') return PROSE.has(key) ? [value] : key === 'user_id' ? [`<@${value}>`] : [];
+  if (typeof value !== 'object' || value === null) return [];
+  // A button's value is for the app.
+  const parts = Object.entries(value).filter(([name]) => name !== 'value' || !('type' in value));
+  return parts.flatMap(([name, child]) => proseIn(child, name));
+}
+
+export function wordsOf({ text, block_text }: Pick<Message, 'text' | 'block_text'>): string {
+  return [text, block_text].filter(Boolean).join('\n');
+}
+
+export function addressOfUser({ name, email }: User) {
+  return { to: name, to_email: email };
+}
+
+/** The ways in which people name a conversation: `#general`, or `ana` for a direct message to her. */
+export function addressOf(context: Context, channel: Channel, sender: string) {
+  if (channel.type === 'im') return addressOfUser(requireUser(context, partnerOf(context, channel, sender)));
+  return { to: `#${channel.name}` };
+}
+
+export function post(context: Context, channel: Channel, fields: Post): Message {
+  // A reply to a reply joins its thread. Slack posts a reply to no message in the channel itself.
+  const parent = findMessage(context, channel, fields.thread_ts ?? undefined);
+  if (fields.thread_ts && !parent) context.note('thread_ts names no message here, so the message is in no thread.');
+  const message = context.records.messages.create({
+    ...fields,
+    ts: newTs(context),
+    channel: channel.id,
+    ...addressOf(context, channel, fields.user),
+    thread_ts: parent ? (parent.thread_ts ?? parent.ts) : null,
+    ...(!parent && fields.subtype === 'thread_broadcast' && { subtype: null }),
+  });
+
+  const words = wordsOf(message);
+  for (const user of audienceOf(context, channel, message)) tell(context, user, words, 'messages', message.ts);
+  const shown = showMessage(context, message);
+  announceMessage(context, channel, shown);
+  if (channel.type !== 'im' && mentionedIn(words).includes(BOT_USER)) {
+    announceIn(context, channel, 'app_mention', { ...shown, channel: channel.id, event_ts: message.ts });
+  }
+  return message;
+}
+
+/** One of Slack's own lines in a channel's history. */
+export function remark(
+  context: Context,
+  channel: Channel,
+  user: string,
+  subtype: string,
+  text: string,
+  extra = {},
+): void {
+  const fields = { ts: newTs(context), channel: channel.id, to: `#${channel.name}`, user, subtype, text, extra };
+  announceMessage(context, channel, showMessage(context, context.records.system_messages.create(fields)));
+}
+
+export function tell(context: Context, id: string, text: string, resource: string, record: string): void {
+  const user = context.records.users.get(id);
+  if (!user || user.is_bot || user.deleted) return;
+  context.notify({ to: user.email ?? user.name, channel: 'message', text, record: { resource, id: record } });
+}
+
+function mentionedIn(text: string): string[] {
+  return Array.from(text.matchAll(/<@(\w+)(?:\|[^<>]*)?>/g), ([, id = '']) => id);
+}
+
+/** The members whom Slack alerts. A plain message in a channel alerts nobody. */
+function audienceOf(context: Context, channel: Channel, message: Message): string[] {
+  const { thread_ts, user: sender } = message;
+  const words = wordsOf(message);
+  const others = membersOf(context, channel).filter((user) => user !== sender);
+  if (isDirect(channel) || (!thread_ts && /<!(channel|everyone)[|>]/.test(words))) return others;
+  const present = !thread_ts && /<!here[|>]/.test(words);
+  const followers = thread_ts
+    ? [starterOf(context, thread_ts), ...repliesTo(context, thread_ts).map(({ user }) => user)]
+    : [];
+  const named = new Set([...mentionedIn(words), ...followers]);
+  return others.filter(
+    (user) => named.has(user) || (present && context.records.users.get(user)?.presence === 'active'),
+  );
+}

@@ -1,0 +1,44 @@
+// Which scopes a call needs, and which tokens still work.
+import type { Entrance } from 'twinsmith/runtime';
+import type { Context } from '../../generated/slack/index.js';
+import { fail } from './shared/answers.js';
+import { BOT_USER, type Channel, digest, me, tokens } from './shared/workspace.js';
+
+export type Use = 'read' | 'history' | 'write';
+
+const FAMILIES = { public_channel: 'channels', private_channel: 'groups', im: 'im', mpim: 'mpim' };
+
+export const revoked = (context: Context) => context.table<true>('revoked');
+
+export function has(context: Context, scope: string): boolean {
+  return context.caller?.scopes?.includes(scope) ?? true;
+}
+
+export function need(context: Context, scope: string, wider: readonly string[] = []): void {
+  context.need(scope, wider);
+  if ([scope, ...wider].some((one) => has(context, one))) return;
+  context.note(`The token lacks the scope ${scope}.`);
+  throw fail(context, 'missing_scope', { needed: scope, provided: context.caller?.scopes?.join(',') });
+}
+
+/** Each type of conversation has scopes of its own. `narrow` is one that allows just this change to a channel. */
+export function needFor(context: Context, type: Channel['type'], use: Use, narrow?: 'invites' | 'topic'): void {
+  const scope = `${FAMILIES[type]}:${use}`;
+  const wide = scope === 'channels:write' && me(context) === BOT_USER ? 'channels:manage' : scope;
+  if (narrow) need(context, `${scope}.${narrow}`, [wide]);
+  else need(context, wide);
+}
+
+export function issued(context: Context, key: string): boolean {
+  return tokens(context).get(digest(context, key)) !== undefined;
+}
+
+export function gate(context: Context, { key = '', scopes, operation }: Entrance): undefined {
+  if (revoked(context).get(digest(context, key))) throw fail(context, 'token_revoked');
+  if (context.records.users.get(me(context))?.deleted) throw fail(context, 'account_inactive');
+  if (scopes) context.header('x-oauth-scopes', scopes.join(','));
+
+  // The spec has the older names, which end in the kind of token. Handlers ask for those of conversations.
+  const scope = operation.scopes?.[0]?.replace(/:(user|bot)$/, '');
+  if (scope && scope !== 'none' && !/^(channels|groups|im|mpim):/.test(scope)) need(context, scope);
+}

@@ -1,0 +1,173 @@
+// Seed data. It names users and channels by id, or by name where a record has none in the file.
+import type { Connector, Schema } from 'twinsmith/runtime';
+import type { Api, Context } from '../../generated/slack/index.js';
+import { channelNamed, checkName } from './channels.js';
+import { EVENT_NAMES, signingSecrets } from './events.js';
+import { noteShare, storeFile } from './files.js';
+import { pin, react } from './marks.js';
+import { addMember, openDirect } from './members.js';
+import { type ContentInput, contentOf, post } from './posting.js';
+import { isMember } from './shared/access.js';
+import { newId } from './shared/answers.js';
+import { zoneOf } from './shared/show.js';
+import { BOT_USER, type Channel, digest, GENERAL, OWNER, SLACKBOT, tokens, type User } from './shared/workspace.js';
+
+const TEXT: Schema = { type: 'string' };
+const FLAG: Schema = { type: 'boolean' };
+const listOf = (items: Schema): Schema => ({ type: 'array', items });
+const each = (names: string, schema: Schema) => Object.fromEntries(names.split(' ').map((name) => [name, schema]));
+const object = (properties: Record<string, Schema>, ...required: string[]): Schema => ({
+  type: 'object',
+  properties,
+  required,
+});
+
+const wrong = (context: Context, param: string, message: string) =>
+  context.error('invalid_arguments', { param, message });
+
+function userId(context: Context, given: string, param = 'user'): string {
+  const { users } = context.records;
+  const user = users.get(given) ?? users.list({ name: given.replace(/^@/, '') })[0];
+  if (!user) throw wrong(context, param, `there is no user ${given}`);
+  return user.id;
+}
+
+function channelOf(context: Context, given: string): Channel {
+  const channel = context.records.channels.get(given) ?? channelNamed(context, given.replace(/^#/, ''));
+  if (!channel) throw wrong(context, 'channel', `there is no channel ${given}`);
+  return channel;
+}
+
+function targetOf(context: Context, ts: string, param = 'message') {
+  const message = context.records.messages.get(ts);
+  if (!message) throw wrong(context, param, `there is no message ${ts}`);
+  return { message, channel: context.records.channels.require(message.channel) };
+}
+
+type UserSeed = Partial<User> & { name: string; token?: string };
+type ChannelSeed = Partial<Channel> & { is_private?: boolean; members?: string[] };
+type MessageSeed = ContentInput & { channel?: string; user?: string; thread_ts?: string; files?: string[] };
+
+export const initial: Connector<Api>['initial'] = {
+  channels: [{ id: GENERAL, name: 'general', type: 'public_channel', creator: OWNER, is_general: true }],
+  users: {
+    slackbot: { id: SLACKBOT, name: 'slackbot', real_name: 'Slackbot' },
+    owner: { id: OWNER, name: 'owner', real_name: 'Owner', email: 'owner@example.com', is_admin: true },
+    twin: { id: BOT_USER, name: 'twin', is_bot: true },
+  },
+};
+
+export const seeders: Connector<Api>['seeders'] = {
+  users: {
+    schema: object(
+      {
+        ...each('id name real_name display_name email title phone status_text status_emoji tz', TEXT),
+        ...each('is_bot is_admin deleted', FLAG),
+        presence: { type: 'string', enum: ['active', 'away'] },
+        token: { type: 'string', pattern: '^xoxp-\\S+$' },
+      },
+      'name',
+    ),
+    run(context, { token, id = newId(context, 'U'), tz = 'UTC', ...fields }: UserSeed) {
+      const { users, channels } = context.records;
+      const [name, email = null] = [fields.name.toLowerCase(), fields.email?.toLowerCase()];
+      if (users.list({ name }).length > 0) throw wrong(context, 'name', `there already is a user ${name}`);
+      try {
+        zoneOf(tz, context.now);
+      } catch {
+        throw wrong(context, 'tz', `${tz} is no time zone, such as Europe/Paris`);
+      }
+      const user = users.create({ real_name: fields.name, presence: 'active', ...fields, id, name, email, tz });
+      if (token) tokens(context).set(digest(context, token), id);
+      if (id !== SLACKBOT && !user.deleted) addMember(context, channels.require(GENERAL), id);
+      return user;
+    },
+  },
+
+  channels: {
+    schema: object({
+      ...each('id name topic purpose creator', TEXT),
+      ...each('is_private is_archived', FLAG),
+      members: listOf(TEXT),
+    }),
+    run(context, { is_private, members = [BOT_USER], name, creator, ...fields }: ChannelSeed) {
+      const { channels } = context.records;
+      const users = members.map((member) => userId(context, member, 'members'));
+      const [first = OWNER] = users;
+      if (name === undefined) {
+        if (users.length < 2) throw wrong(context, 'name', 'give a name, or the members of a direct conversation');
+        return openDirect(context, first, users).channel;
+      }
+      const channel =
+        name === 'general'
+          ? channels.update(GENERAL, fields)
+          : channels.create({
+              ...{ id: newId(context, 'C'), ...fields, name: checkName(context, name), created: context.now },
+              type: is_private ? 'private_channel' : 'public_channel',
+              creator: creator ? userId(context, creator, 'creator') : first,
+            });
+      for (const user of users) if (!isMember(context, channel, user)) addMember(context, channel, user);
+      return channel;
+    },
+  },
+
+  messages: {
+    schema: object({
+      ...each('channel user text thread_ts', TEXT),
+      ...each('blocks attachments', listOf({ type: 'object' })),
+      files: listOf(TEXT),
+    }),
+    run(context, { channel: place = GENERAL, user = OWNER, thread_ts, files = [], ...content }: MessageSeed) {
+      const channel = thread_ts ? targetOf(context, thread_ts, 'thread_ts').channel : channelOf(context, place);
+      const message = post(context, channel, {
+        ...contentOf(context, content),
+        user: userId(context, user),
+        thread_ts,
+        files,
+      });
+      for (const id of files) noteShare(context, context.records.files.require(id, 'files').id, channel.id, message.ts);
+      return message;
+    },
+  },
+
+  reactions: {
+    schema: object(each('message user name', TEXT), 'message', 'name'),
+    run: (context, { message, user = OWNER, name }: { message: string; user?: string; name: string }) =>
+      react(context, targetOf(context, message), userId(context, user), name),
+  },
+
+  pins: {
+    schema: object(each('message user', TEXT), 'message'),
+    run: (context, { message, user = OWNER }: { message: string; user?: string }) =>
+      pin(context, targetOf(context, message), userId(context, user)),
+  },
+
+  files: {
+    schema: object(each('name title user content', TEXT), 'name', 'content'),
+    run: (
+      context,
+      { name, title = name, user = OWNER, content }: { name: string; title?: string; user?: string; content: string },
+    ) =>
+      storeFile(context, { id: newId(context, 'F'), name, title, user: userId(context, user) }, Buffer.from(content)),
+  },
+
+  event_subscriptions: {
+    schema: object(
+      {
+        url: { type: 'string', pattern: '^https?://' },
+        signing_secret: TEXT,
+        events: listOf({ type: 'string', enum: EVENT_NAMES }),
+      },
+      'url',
+      'signing_secret',
+    ),
+    run(
+      context,
+      { url, signing_secret, events = EVENT_NAMES }: { url: string; signing_secret: string; events?: string[] },
+    ) {
+      const subscription = context.records.event_subscriptions.create({ url, events });
+      signingSecrets(context).set(subscription.id, signing_secret);
+      return subscription;
+    },
+  },
+};

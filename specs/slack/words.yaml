@@ -1,0 +1,54 @@
+version: 1
+
+words:
+  hidePath: ^/api
+  resources:
+    users:
+      nouns: [user, member]
+      label: "{{name}}"
+      names: [name, email, real_name]
+      fields: { status: status_text }
+      states: { deactivated: { when: { deleted: true } } }
+    channels:
+      nouns: [channel, conversation]
+      kinds:
+        private channel: { type: private_channel }
+        direct conversation: { type: [im, mpim] }
+      label: "#{{name}}"
+      names: [name]
+      text: [name, topic, purpose]
+      states:
+        archived: { when: { is_archived: true } }
+        unarchived: { when: { is_archived: false } }
+    memberships:
+      label: of {{user_name}} in {{channel_name}}
+      names: [user_name]
+      created: [added]
+    messages:
+      nouns: [message, slack message]
+      kinds:
+        reply: { thread_ts: "*" }
+      role: act
+      label: ['to {{to}}: "{{text}}"', "to {{to}}"]
+      names: [to, to_email]
+      text: [text, block_text]
+      fields: { recipient: to, author: user, thread: thread_ts }
+      created: [posted, sent]
+      states: { edited: { when: { edited_ts: "*" } } }
+    system_messages: { role: bookkeeping }
+    ephemeral_messages:
+      role: act
+      label: to {{to}}
+      names: [to, to_email]
+      text: [text, block_text]
+      created: [posted, sent]
+    scheduled_messages:
+      label: to {{to}}
+      names: [to, to_email]
+      text: [text]
+      states:
+        cancelled: { when: { status: cancelled } }
+    reactions: { label: ":{{name}}:", names: [name], created: [added] }
+    pins: { label: "of message {{message}}", created: [added] }
+    files: { label: "{{name}}", names: [name, title], text: [name, title, preview], created: [uploaded] }
+    views: { created: [opened] }
