@@ -52,9 +52,10 @@ export async function sweep(
 
     const text = body.toString();
     const { response } = route.schemas;
-    const judged = status < 300 && response && text !== '' && !route.operation.produces;
+    const refused = status >= 400 || world.journal().at(-1)?.error !== undefined;
+    const judged = status < 300 && !refused && response && text !== '' && !route.operation.produces;
     const fault = status >= 500 ? text : judged ? oracle.misfit(JSON.parse(text), response) : undefined;
-    results.push({ operation: id, status, refusal: status >= 400 ? text : undefined, fault });
+    results.push({ operation: id, status, refusal: refused ? text : undefined, fault });
   }
   return results;
 }

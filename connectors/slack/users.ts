@@ -1,5 +1,5 @@
 // People, the workspace, and the caller's own token.
-import type { Context, Handlers } from '../../generated/slack/index.js';
+import type { Context, ErrorCode, Handlers } from '../../generated/slack/index.js';
 import { announce } from './events.js';
 import { has, need, revoked } from './scopes.js';
 import { fail, ok } from './shared/answers.js';
@@ -38,7 +38,9 @@ function changesOf(context: Context, user: User, profile: Record<string, unknown
 export const users: Handlers = {
   api_test: (call) => {
     const args = call.query;
-    return args.error ? call.reply(200, { ok: false, error: args.error, args }) : ok({ args });
+    // The caller picks the code.
+    if (args.error) throw call.error(args.error as ErrorCode, { status: 200, message: args.error, extra: { args } });
+    return ok({ args });
   },
 
   auth_test: (call) => {

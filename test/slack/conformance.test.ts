@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { replay } from '../../conformance/replay/index.js';
 import { compareShapes } from '../../conformance/replay/shapes.js';
 import { settingsOf } from '../../conformance/settings.js';
+import { sweep } from '../../conformance/sweep.js';
 import slack from '../../connectors/slack/index.js';
 import { cassette, exchange } from '../conformance/replay-support.js';
 
@@ -20,4 +21,10 @@ test('by shape, a refusal with status 200 is no answer, and parameters can name 
   expect(await compareShapes(slack, tapes, settings)).toMatchObject({ exchanges: 1, answered: 0 });
   const named = { replay: { ...settings.replay, params: { channel: 'C000GENERAL' } } };
   expect(await compareShapes(slack, tapes, named)).toMatchObject({ answered: 1, fields: { same: 2, different: 0 } });
+});
+
+test('no method answers 500, and every success fits its schema', async () => {
+  const results = await sweep(slack, { seed: 1, optionals: 0.7 });
+  expect(results.filter(({ fault }) => fault)).toEqual([]);
+  expect(results.filter(({ refusal }) => !refusal).length).toBeGreaterThan(100);
 });
