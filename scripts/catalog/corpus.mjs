@@ -24,7 +24,8 @@ export function specsIn(folder) {
     .sort();
   const specs = files.map((file) => {
     const [provider, ...service] = file.replace(/\.json$/, '').split('/');
-    const short = slug([provider.replace(/\.[a-z]+$/, ''), ...service].join('-'));
+    // A service's own name often starts with its provider's.
+    const short = slug([provider.replace(/\.[a-z]+$/, ''), ...service].join('-')).replace(/^([a-z]+)-\1(?=-)/, '$1');
     return { file, provider, short, long: slug([provider, ...service].join('-')) };
   });
   const taken = new Set(shippedNames());
