@@ -1,17 +1,5 @@
 import pluralize from 'pluralize';
-
-/** A large spec repeats a few thousand names many times, and inflection tries dozens of patterns on each. */
-function remembered<T>(compute: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => {
-    let value = known.get(text);
-    if (value === undefined) {
-      value = compute(text);
-      known.set(text, value);
-    }
-    return value;
-  };
-}
+import { remembered } from '../../runtime/remembered.js';
 
 /** The lower-case words of a name in any casing. Whatever is not an ASCII letter or digit parts them. */
 export const wordsOf = remembered((name): readonly string[] =>

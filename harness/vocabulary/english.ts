@@ -1,5 +1,6 @@
 // The English that does not depend on a connector.
 import pluralize from 'pluralize';
+import { remembered } from '../../runtime/remembered.js';
 
 const BRITISH: readonly (readonly [RegExp, string])[] = [
   [/(cancel|label|travel|model)l(ed|ing)\b/g, '$1$2'],
@@ -13,21 +14,6 @@ const BRITISH: readonly (readonly [RegExp, string])[] = [
   [/\bcheque/g, 'check'],
   [/\buncollectable/g, 'uncollectible'],
 ];
-
-const MOST_REMEMBERED = 20_000;
-
-/** A sentence tries the same few names against each other many times. */
-function remembered(compute: (text: string) => string): (text: string) => string {
-  const known = new Map<string, string>();
-  return (text) => {
-    const found = known.get(text);
-    if (found !== undefined) return found;
-    if (known.size > MOST_REMEMBERED) known.clear();
-    const result = compute(text);
-    known.set(text, result);
-    return result;
-  };
-}
 
 /** One spelling for a word or a name: lower case, American, and with spaces between its parts. */
 export const plain = remembered((text) => {

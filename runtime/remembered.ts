@@ -1,0 +1,15 @@
+const MOST_REMEMBERED = 50_000;
+
+/** Keeps a function's results, for work on names that come up again and again. */
+export function remembered<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    let value = known.get(text);
+    if (value === undefined) {
+      if (known.size >= MOST_REMEMBERED) known.clear();
+      value = compute(text);
+      known.set(text, value);
+    }
+    return value;
+  };
+}
