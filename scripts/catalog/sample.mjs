@@ -27,12 +27,28 @@ await world.close();
 const entries = SAMPLE.map(catalogEntry);
 const pathOf = ({ source }) => source.from.replace(`npm:${RELEASE}`, 'package');
 execFileSync('npm', ['pack', RELEASE, '--silent', '--prefer-offline'], { cwd: folder });
-await extract({ file: join(folder, readdirSync(folder).find((name) => name.endsWith('.tgz'))), cwd: folder }, entries.map(pathOf));
+await extract(
+  {
+    file: join(
+      folder,
+      readdirSync(folder).find((name) => name.endsWith('.tgz')),
+    ),
+    cwd: folder,
+  },
+  entries.map(pathOf),
+);
 
 for (const entry of entries) {
   mkdirSync(join(folder, 'twins', entry.name), { recursive: true });
-  const { result, sha256, inferred, stub, cause } = await measureSpec(entry.name, join(folder, pathOf(entry)), join(folder, 'twins', entry.name));
-  const [found, listed] = [[result, sha256, inferred, stub], [entry.result, entry.source.sha256, entry.tiers.inferred, entry.tiers.stub]].map(String);
+  const { result, sha256, inferred, stub, cause } = await measureSpec(
+    entry.name,
+    join(folder, pathOf(entry)),
+    join(folder, 'twins', entry.name),
+  );
+  const [found, listed] = [
+    [result, sha256, inferred, stub],
+    [entry.result, entry.source.sha256, entry.tiers.inferred, entry.tiers.stub],
+  ].map(String);
   console.log(`${entry.name}: ${result}${cause ? ` (${cause})` : ''}`);
   if (found === listed) continue;
   console.error(`error: ${entry.name} gives ${found}, and the index says ${listed}. Fix the cause, or sweep again.`);
@@ -41,7 +57,13 @@ for (const entry of entries) {
 
 const compilerOptions = {
   ...{ strict: true, noEmit: true, skipLibCheck: true, target: 'ES2023', module: 'NodeNext' },
-  ...{ types: ['node'], typeRoots: [resolve('node_modules/@types')], paths: { 'twinsmith/runtime': [resolve('dist/runtime/index.d.ts')] } },
+  ...{
+    types: ['node'],
+    typeRoots: [resolve('node_modules/@types')],
+    paths: { 'twinsmith/runtime': [resolve('dist/runtime/index.d.ts')] },
+  },
 };
 writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions, include: ['twins'] }));
-execFileSync(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc'), '-p', folder], { stdio: 'inherit' });
+execFileSync(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc'), '-p', folder], {
+  stdio: 'inherit',
+});

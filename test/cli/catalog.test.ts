@@ -7,7 +7,8 @@ import { shippedNames } from '../../generator/shipped.js';
 import { mockworld } from '../../index.js';
 import { scratch } from '../support/scratch.js';
 
-const gen = (...args) => spawnSync(process.execPath, [resolve('dist/cli/gen.js'), ...args], { cwd: scratch(), encoding: 'utf8' });
+const gen = (...args) =>
+  spawnSync(process.execPath, [resolve('dist/cli/gen.js'), ...args], { cwd: scratch(), encoding: 'utf8' });
 
 test('each entry has a usable name of its own, and a hash to hold its spec to', () => {
   const names = [...catalog().map(({ name }) => name), ...shippedNames()];
