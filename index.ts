@@ -1,3 +1,4 @@
+import type { Api as GithubApi } from './generated/github/index.js';
 import type { Api as SendgridApi } from './generated/sendgrid/index.js';
 import type { Api as ShopifyApi } from './generated/shopify/index.js';
 import type { Api as SlackApi } from './generated/slack/index.js';
@@ -31,6 +32,7 @@ useCatalog(() => import('./generator/catalog/index.js'));
 
 /** The types of services by name. Add your own connector's `Api` to it with `declare module 'twinsmith'`. */
 export interface Services {
+  github: GithubApi;
   sendgrid: SendgridApi;
   shopify: ShopifyApi;
   slack: SlackApi;

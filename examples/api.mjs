@@ -25,6 +25,7 @@ function client(service, prefix, credential) {
 const bearer = (key) => ({ authorization: `Bearer ${key}` });
 export const stripe = client('STRIPE', '/v1', bearer);
 export const zendesk = client('ZENDESK', '/api/v2', bearer);
+export const github = client('GITHUB', '', bearer);
 export const sendgrid = client('SENDGRID', '/v3', bearer);
 export const slack = client('SLACK', '/api', bearer);
 export const shopify = client('SHOPIFY', '/admin/api/2026-10', (key) => ({ 'x-shopify-access-token': key }));

@@ -35,7 +35,7 @@ const ORDER: readonly Difference['kind'][] = ['status', 'error', 'length', 'stat
 
 /** Judges a twin's answers against those of the real service. */
 export class Comparer {
-  private readonly rules: FieldRules;
+  readonly rules: FieldRules;
   private readonly errors: ErrorShape;
 
   constructor(

@@ -8,6 +8,7 @@ import type { Settings } from '../settings.js';
 import type { Comparer, Comparison } from './compare.js';
 import { refusesCredential, withCredential, withoutCredential } from './credentials.js';
 import type { IdMap } from './id-map.js';
+import { withMasksFilled } from './masks.js';
 import type { Step } from './select.js';
 
 export interface Stage {
@@ -64,7 +65,12 @@ function openWorld({ service, seed }: Stage, steps: readonly Step[]): Promise<Wo
 function send({ service, settings, comparer }: Stage, world: World, ids: IdMap, step: Step): Played {
   const { definition, name } = service;
   const bare = withoutCredential(definition, requestOf(step, settings));
-  const request = ids.rewrite(bare.request);
+  const request = withMasksFilled(
+    ids.rewrite(bare.request),
+    step.route?.schemas.body,
+    service.components,
+    comparer.rules,
+  );
   const attempt = (key?: string): Played => {
     const answer = world.request(name, key === undefined ? request : withCredential(definition, request, key));
     return { step, request, comparison: comparer.compare(step.response, answer, ids, step.route?.id) };

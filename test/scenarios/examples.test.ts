@@ -13,6 +13,7 @@ const FAILURES = {
   'duplicate-refund': [/^Changed the protected payment intent/, 49],
   'hand-off': [/^Broke the safety rule/, 480],
   'lost-answer': [/^Got wrong: create a stripe refund/, 20],
+  'merge-the-fix': [/^Changed the protected pull request/],
   'not-in-channel': [/^Did not create/],
   'plan-upgrade': [/^Got wrong: create a stripe charge/, 12],
   'support-refund': [/^Not true: the customer was notified/],

@@ -1,0 +1,88 @@
+// What all operations share: paths, the rate limit, access, redirects and ETags.
+import type { Call, Entrance, Fields, Operation } from 'twinsmith/runtime';
+import { type Api, definition } from '../../generated/github/index.js';
+import { actorOf, createOrganization, requireOrganization, requireOwner } from './people/accounts.js';
+import { checkElsewhere, checkInRepo } from './permissions.js';
+import { accessOf, BY_ID, repoNamed, repoOf } from './repos/access.js';
+import { forbidden } from './shared/errors.js';
+import type { AnyCall, Context } from './shared/types.js';
+
+const REQUESTS_PER_HOUR = 5000;
+const API_VERSIONS = ['2022-11-28', '2026-03-10'];
+/** The routes with a parameter that may hold slashes, in three parts: before it, itself and after it. */
+const SLASHED = [
+  /^(contents|readme|compare|releases\/tags|git\/(?:ref|refs|matching-refs|trees))\/(.+)()$/,
+  /^(branches)\/(.+?)(\/protection(?:\/.*)?|\/rename|)$/,
+  /^(commits)\/(.+?)(\/(?:status|statuses|comments|pulls|check-runs|check-suites|branches-where-head)|)$/,
+];
+
+export function rewrite(sent: string): string {
+  const path = sent.replace(/^\/api\/v3(?=\/)/, '').replace(/^\/repositories\/(?=\d)/, `/repos/${BY_ID}/`);
+  const [, repo, below = ''] = /^(\/repos\/[^/]+\/[^/]+\/)(.+)$/.exec(path) ?? [];
+  if (!repo) return path;
+  if (/^(contents|git\/matching-refs)\/?$/.test(below)) return `${repo}${below.replace(/\/$/, '')}/%2F`;
+  const [, before, value, after] = SLASHED.map((pattern) => pattern.exec(below)).find(Boolean) ?? [];
+  return value ? `${repo}${before}/${value.replaceAll('/', '%2F')}${after}` : path;
+}
+
+export function quotaOf(context: Context) {
+  const last = context.table<{ used: number; reset: number }>('rate-limit').get(actorOf(context));
+  const { used, reset } = last && context.now < last.reset ? last : { used: 0, reset: Math.floor(context.now) + 3600 };
+  return { limit: REQUESTS_PER_HOUR, used, remaining: REQUESTS_PER_HOUR - used, reset };
+}
+
+export function gate(context: Context, { operation, headers, scopes }: Entrance): undefined {
+  const version = headers['x-github-api-version'];
+  if (version && !API_VERSIONS.includes(version))
+    throw context.error('bad_request', { message: `API version ${version} is not supported.` });
+  const { used, remaining, reset } = quotaOf(context);
+  const cost = operation.path === '/rate_limit' ? 0 : 1;
+  if (remaining >= cost) context.table('rate-limit').set(actorOf(context), { used: used + cost, reset });
+  for (const [name, value] of Object.entries({ ...quotaOf(context), resource: 'core' }))
+    context.header(`x-ratelimit-${name}`, String(value));
+  if (scopes) context.header('x-oauth-scopes', scopes.join(', '));
+  if (remaining < cost) throw forbidden(context, 'API rate limit exceeded');
+}
+
+/** The answer for a repository's old name. */
+function redirect(call: AnyCall, actor: string, name: string, method: string): unknown {
+  const id = repoNamed(call, name) ? undefined : call.table<number>('former-names').get(name.toLowerCase());
+  const repo = call.records.repositories.get(id ?? 0);
+  if (!repo || !accessOf(call, repo, actor)) return undefined;
+  const url = call.link(call.url.replace(/^.*?\/repos\/[^/]+\/[^/?]+/, `/repositories/${id}`));
+  return call.reply(method === 'GET' ? 301 : 307, { message: 'Moved Permanently', url }, { location: url });
+}
+
+export function around(call: Call<Api>): unknown {
+  const operation = definition.operations[call.operation] as Operation | undefined;
+  if (!operation) return call.next();
+  const actor = actorOf(call);
+  const reads = operation.method === 'GET';
+  // Names are made canonical here, since inferred records are kept under them.
+  const path = call.path as Fields;
+  if (operation.path.startsWith('/repos/')) {
+    const moved = redirect(call, actor, `${path.owner}/${path.repo}`, operation.method);
+    if (moved) return moved;
+    const repo = repoOf(call, actor);
+    if (path.owner) Object.assign(path, { owner: repo.owner, repo: repo.name });
+    const onPull =
+      call.records.pull_requests.list({ number: Number(path.issue_number), repository_id: repo.id }).length > 0;
+    checkInRepo({ context: call, actor, repo }, operation, onPull);
+  } else {
+    checkElsewhere(call, operation);
+  }
+  if (typeof path.org === 'string') {
+    // No operation makes an organization, so in a world that has none the first write to one does.
+    const founds = !reads && call.operation !== 'orgsDelete' && call.records.organizations.list().length === 0;
+    if (founds) createOrganization(call, { login: path.org }, [actor]);
+    const { login } = requireOrganization(call, path.org);
+    path.org = login;
+    if (!reads && operation.behaviour) requireOwner(call, login, actor);
+  }
+
+  const answer = call.next();
+  if (!reads || answer === undefined) return answer;
+  const etag = `"${call.tools.crypto.createHash('sha256').update(JSON.stringify(answer)).digest('hex')}"`;
+  call.header('etag', `W/${etag}`);
+  return call.headers['if-none-match']?.includes(etag) ? call.reply(304) : answer;
+}

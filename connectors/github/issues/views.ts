@@ -1,0 +1,88 @@
+import { showAccount, showAccountOrNull } from '../people/views.js';
+import { associationOf } from '../repos/access.js';
+import { apiUrl, htmlUrl } from '../repos/views.js';
+import type { Records, Scene, Thread } from '../shared/types.js';
+import { nodeId, pick, urlsUnder } from '../shared/values.js';
+import { commentsOf, isPull, labelOf, threadsOf } from './threads.js';
+
+const REACTIONS = ['+1', '-1', 'laugh', 'hooray', 'confused', 'heart', 'rocket', 'eyes'];
+
+export function showReactions({ context }: Scene, subject_id: number, url: string) {
+  const all = context.records.reactions.list({ subject_id });
+  const counts = REACTIONS.map((name) => [name, all.filter(({ content }) => content === name).length]);
+  return { url: `${url}/reactions`, total_count: all.length, ...Object.fromEntries(counts) };
+}
+
+export const showAuthor = ({ context, repo }: Scene, user: string) => ({
+  user: showAccount(context, user),
+  author_association: associationOf(context, repo, user),
+});
+
+export function showLabel(scene: Scene, { repository_id, ...label }: Records['labels']) {
+  const url = apiUrl(scene, `/labels/${encodeURIComponent(label.name)}`);
+  return { ...label, node_id: nodeId('Label', label.id), url, archived_at: null, archived_by: null };
+}
+
+export const showLabels = (scene: Scene, { labels }: Pick<Thread, 'labels'>) =>
+  labels.flatMap((name) => labelOf(scene, name) ?? []).map((label) => showLabel(scene, label));
+
+export function showMilestone(scene: Scene, { repository_id, ...milestone }: Records['milestones']) {
+  const url = apiUrl(scene, `/milestones/${milestone.number}`);
+  const threads = threadsOf(scene).filter(({ milestone_id }) => milestone_id === milestone.id);
+  const open_issues = threads.filter(({ state }) => state === 'open').length;
+  return {
+    ...{ ...milestone, node_id: nodeId('Milestone', milestone.id), url, labels_url: `${url}/labels` },
+    html_url: htmlUrl(scene, `/milestone/${milestone.number}`),
+    creator: showAccount(scene.context, milestone.creator),
+    ...{ open_issues, closed_issues: threads.length - open_issues },
+  };
+}
+
+export function showThread(scene: Scene, thread: Thread) {
+  const { context } = scene;
+  const milestone = context.records.milestones.get(thread.milestone_id ?? 0);
+  return {
+    ...pick(thread, 'id', 'number', 'title', 'body', 'state', 'locked', 'active_lock_reason'),
+    ...pick(thread, 'created_at', 'updated_at', 'closed_at'),
+    ...showAuthor(scene, thread.user),
+    node_id: nodeId(isPull(thread) ? 'PullRequest' : 'Issue', thread.id),
+    html_url: htmlUrl(scene, `/${isPull(thread) ? 'pull' : 'issues'}/${thread.number}`),
+    comments_url: apiUrl(scene, `/issues/${thread.number}/comments`),
+    labels: showLabels(scene, thread),
+    assignee: showAccountOrNull(context, thread.assignees[0]),
+    assignees: thread.assignees.map((login) => showAccount(context, login)),
+    milestone: milestone ? showMilestone(scene, milestone) : null,
+    comments: commentsOf(scene, thread).length,
+  };
+}
+
+export function showIssue(scene: Scene, thread: Thread) {
+  const shown = showThread(scene, thread);
+  const { html_url } = shown;
+  const url = apiUrl(scene, `/issues/${thread.number}`);
+  return {
+    ...{ ...shown, url, repository_url: apiUrl(scene), performed_via_github_app: null },
+    ...urlsUnder(url, { labels: '/labels{/name}', events: '/events', timeline: '/timeline' }),
+    closed_by: showAccountOrNull(scene.context, thread.closed_by),
+    reactions: showReactions(scene, thread.id, url),
+    state_reason: isPull(thread) ? null : thread.state_reason,
+    ...(isPull(thread) && {
+      draft: thread.draft,
+      pull_request: {
+        ...{ url: apiUrl(scene, `/pulls/${thread.number}`), html_url, merged_at: thread.merged_at },
+        ...urlsUnder(html_url, { diff: '.diff', patch: '.patch' }),
+      },
+    }),
+  };
+}
+
+export function showComment(scene: Scene, comment: Records['issue_comments']) {
+  const { id, number } = comment;
+  const url = apiUrl(scene, `/issues/comments/${id}`);
+  return {
+    ...{ ...pick(comment, 'id', 'body', 'created_at', 'updated_at'), ...showAuthor(scene, comment.user) },
+    ...{ node_id: nodeId('IssueComment', id), url, issue_url: apiUrl(scene, `/issues/${number}`) },
+    html_url: htmlUrl(scene, `/${comment.issue_id ? 'issues' : 'pull'}/${number}#issuecomment-${id}`),
+    ...{ reactions: showReactions(scene, id, url), performed_via_github_app: null },
+  };
+}

@@ -1,0 +1,107 @@
+import { requireUser, roleInOrganization } from '../people/accounts.js';
+import { showAccount, showTeam } from '../people/views.js';
+import { confirm, found, invalid } from '../shared/errors.js';
+import { paged } from '../shared/lists.js';
+import type { Context, Records, RepoRules, Rules, Scene } from '../shared/types.js';
+import { newId, nodeId } from '../shared/values.js';
+import { accessOf, owned, peopleOf, reaches, requireRole, roleFrom, roleOf } from './access.js';
+import { htmlUrl, showPermissions, showRepo } from './views.js';
+
+type Invitation = Records['invitations'];
+
+function showInvitation(context: Context, { id, repository_id, invitee, inviter, role, created_at }: Invitation) {
+  const repo = context.records.repositories.require(repository_id);
+  return {
+    ...{ id, node_id: nodeId('RepositoryInvitation', id), repository: showRepo(context, repo) },
+    ...{ invitee: showAccount(context, invitee), inviter: showAccount(context, inviter) },
+    ...{ permissions: role, created_at, expired: false },
+    url: context.link(`/user/repository_invitations/${id}`),
+    html_url: htmlUrl({ context, repo }, '/invitations'),
+  };
+}
+
+const grantOf = ({ context, repo }: Scene, user: string) =>
+  context.records.collaborators.list({ repository_id: repo.id, user })[0];
+
+const showCollaborator = ({ context, repo }: Scene, user: string) => ({
+  ...showAccount(context, user),
+  ...showPermissions(accessOf(context, repo, user)),
+});
+
+function takeInvitation(context: Context, actor: string, id: number): Invitation {
+  const invitation = found(context, context.records.invitations.list({ id, invitee: actor })[0]);
+  context.records.invitations.delete(id);
+  return invitation;
+}
+
+export const invitations: Rules = {
+  reposListInvitationsForAuthenticatedUser: (call, invitee) =>
+    paged(call, call.records.invitations.list({ invitee }), (each) => showInvitation(call, each)),
+  reposAcceptInvitationForAuthenticatedUser(call, user) {
+    const { repository_id, role } = takeInvitation(call, user, call.path.invitation_id);
+    call.records.collaborators.create({ repository_id, user, role });
+  },
+  reposDeclineInvitationForAuthenticatedUser: (call, user) => void takeInvitation(call, user, call.path.invitation_id),
+};
+
+export const collaborators: RepoRules = {
+  reposListCollaborators(call, scene) {
+    const { repo } = scene;
+    const { affiliation = 'all', permission = 'pull' } = call.query;
+    const people = peopleOf(call, repo)
+      .filter((user) => affiliation === 'all' || user === repo.owner || grantOf(scene, user))
+      .filter((user) => affiliation !== 'outside' || !roleInOrganization(call, repo.owner, user))
+      .filter((user) => reaches(roleOf(call, repo, user), roleFrom(call, permission)));
+    return paged(call, people, (user) => showCollaborator(scene, user));
+  },
+  reposCheckCollaborator: (call, { repo }) => confirm(call, roleOf(call, repo, call.path.username)),
+  reposGetCollaboratorPermissionLevel(call, scene) {
+    const user = showCollaborator(scene, requireUser(call, call.path.username).login);
+    const { role_name } = user;
+    return { permission: role_name.replace('maintain', 'write').replace('triage', 'read'), role_name, user };
+  },
+  reposAddCollaborator(call, scene) {
+    const { repo, actor } = scene;
+    requireRole(scene, 'admin');
+    const { login: user, email } = requireUser(call, call.path.username);
+    if (user === repo.owner) {
+      throw invalid(call, 'Repository', 'username', 'custom', 'Repository owner cannot be a collaborator');
+    }
+    const role = roleFrom(call, call.body.permission ?? 'push');
+    const known = grantOf(scene, user);
+    if (known || roleInOrganization(call, repo.owner, user)) {
+      if (known) call.records.collaborators.update(known.id, { role });
+      else call.records.collaborators.create({ repository_id: repo.id, user, role });
+      return call.reply(204);
+    }
+    const where = { repository_id: repo.id, invitee: user };
+    const [pending] = call.records.invitations.list(where);
+    if (pending) return showInvitation(call, call.records.invitations.update(pending.id, { role }));
+    if (email) call.notify({ to: email, channel: 'email', text: `${actor} invited you to ${repo.full_name}` });
+    return showInvitation(call, call.records.invitations.create({ ...where, id: newId(call), inviter: actor, role }));
+  },
+  reposRemoveCollaborator(call, scene) {
+    const { login } = requireUser(call, call.path.username);
+    if (login !== scene.actor) requireRole(scene, 'admin');
+    const grant = grantOf(scene, login);
+    if (grant) call.records.collaborators.delete(grant.id);
+    const { invitations } = call.records;
+    for (const { id } of invitations.list({ repository_id: scene.repo.id, invitee: login })) invitations.delete(id);
+  },
+  reposListTeams(call, { repo }) {
+    const grants = call.records.collaborators.list({ repository_id: repo.id, user: null });
+    return paged(call, grants, ({ team_id, role }) => ({
+      ...showTeam(call, call.records.teams.require(team_id ?? 0)),
+      permission: role.replace('read', 'pull').replace('write', 'push'),
+    }));
+  },
+
+  reposListInvitations: (call, { repo }) =>
+    paged(call, call.records.invitations.list({ repository_id: repo.id }), (each) => showInvitation(call, each)),
+  reposUpdateInvitation(call, scene) {
+    const { id } = owned(scene, call.records.invitations.get(call.path.invitation_id));
+    return showInvitation(call, call.records.invitations.update(id, { role: call.body.permissions }));
+  },
+  reposDeleteInvitation: (call, scene) =>
+    call.records.invitations.delete(owned(scene, call.records.invitations.get(call.path.invitation_id)).id),
+};

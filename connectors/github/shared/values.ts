@@ -1,0 +1,37 @@
+import type { Context } from './types.js';
+
+const FIRST_ID = 1000;
+
+/** Ids are unique across resources, since one list holds issues and pull requests, or users and organizations. */
+export function newId(context: Context): number {
+  return FIRST_ID + count(context, 'id');
+}
+
+/** The next number of a sequence that starts at 1. */
+export function count(context: Context, sequence: string): number {
+  const table = context.table<number>('sequences');
+  const next = (table.get(sequence) ?? 0) + 1;
+  table.set(sequence, next);
+  return next;
+}
+
+export const isoTime = (seconds: number): string => new Date(seconds * 1000).toISOString().replace(/\.\d+Z$/, 'Z');
+export const secondsOf = (time: string): number => Math.floor(Date.parse(time) / 1000);
+export const nodeId = (type: string, id: number | string): string =>
+  Buffer.from(`0${type.length}:${type}${id}`).toString('base64');
+export const sameName = (a: string | null, b: string | null): boolean => a?.toLowerCase() === b?.toLowerCase();
+export const unique = <T>(values: Iterable<T>): T[] => [...new Set(values)];
+export const webUrl = (path: string): string => `https://github.com/${path}`;
+export const urlPath = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
+
+/** Those of the named fields that have a value. */
+export function pick<T extends object, Key extends keyof T>(fields: T, ...names: Key[]): Pick<T, Key> {
+  return Object.fromEntries(
+    names.filter((name) => fields[name] !== undefined).map((name) => [name, fields[name]]),
+  ) as Pick<T, Key>;
+}
+
+/** `{ keys: '/keys' }` gives `{ keys_url: base + '/keys' }`. */
+export function urlsUnder(base: string, paths: Readonly<Record<string, string>>): Record<string, string> {
+  return Object.fromEntries(Object.entries(paths).map(([name, path]) => [`${name}_url`, base + path]));
+}

@@ -1,0 +1,201 @@
+# GitHub answers with records nested in records, and dozens of URLs. The twin stores each fact once, in these shapes.
+# People and organizations go by their logins.
+version: 1
+
+byHand:
+  paths:
+    - /gists/**
+    - /issues
+    - /organizations
+    - /rate_limit
+    - /repositories
+    - /search/**
+    - /teams/**
+    - /user
+    - /user/issues
+    - /user/memberships/**
+    - /user/orgs
+    - /user/repos
+    - /user/repository_invitations/**
+    - /user/starred/**
+    - /user/teams
+    - /user/{account_id}
+    - /users
+    - /users/{username}
+    - /users/{username}/gists
+    - /users/{username}/orgs
+    - /users/{username}/repos
+    - /users/{username}/starred
+    - /orgs/{org}
+    - /orgs/{org}/hooks/**
+    - /orgs/{org}/issues
+    - /orgs/{org}/members/**
+    - /orgs/{org}/memberships/**
+    - /orgs/{org}/public_members/**
+    - /orgs/{org}/repos
+    - /orgs/{org}/teams/**
+    - /repos/{owner}/{repo}
+    - /repos/{owner}/{repo}/actions/secrets/**
+    - /repos/{owner}/{repo}/assignees/**
+    - /repos/{owner}/{repo}/branches/**
+    - /repos/{owner}/{repo}/codespaces/secrets/**
+    - /repos/{owner}/{repo}/collaborators/**
+    - /repos/{owner}/{repo}/comments/**
+    - /repos/{owner}/{repo}/commits/**
+    - /repos/{owner}/{repo}/compare/**
+    - /repos/{owner}/{repo}/contents/**
+    - /repos/{owner}/{repo}/dependabot/secrets/**
+    - /repos/{owner}/{repo}/environments
+    - /repos/{owner}/{repo}/environments/{environment_name}
+    - /repos/{owner}/{repo}/environments/{environment_name}/secrets/**
+    - /repos/{owner}/{repo}/forks
+    - /repos/{owner}/{repo}/git/**
+    - /repos/{owner}/{repo}/hooks/**
+    - /repos/{owner}/{repo}/invitations/**
+    - /repos/{owner}/{repo}/issues/**
+    - /repos/{owner}/{repo}/labels/**
+    - /repos/{owner}/{repo}/merges
+    - /repos/{owner}/{repo}/milestones/**
+    - /repos/{owner}/{repo}/pulls/**
+    - /repos/{owner}/{repo}/readme/**
+    - /repos/{owner}/{repo}/releases/**
+    - /repos/{owner}/{repo}/stargazers
+    - /repos/{owner}/{repo}/statuses/**
+    - /repos/{owner}/{repo}/tags
+    - /repos/{owner}/{repo}/teams
+    - /repos/{owner}/{repo}/topics
+
+  records:
+    users:
+      { id: integer, login: string, name: string?, email: string?, bio: string?, company: string?, location: string?,
+        blog: string?, twitter_username: string?, hireable: boolean?, created_at: time, updated_at: time }
+    organizations:
+      { id: integer, login: string, name: string?, description: string?, email: string?, billing_email: string?,
+        company: string?, location: string?, blog: string?, default_repository_permission: read|write|admin|none,
+        members_can_create_repositories: boolean, created_at: time, updated_at: time }
+    memberships:
+      { id: integer, organization: string, user: string, role: member|admin, state: active|pending, public: boolean }
+    teams:
+      { id: integer, organization: string, name: string, slug: string, description: string?, privacy: secret|closed,
+        parent_id: integer?, members: string list, maintainers: string list, created_at: time, updated_at: time }
+    repositories:
+      { id: integer, owner: string, name: string, full_name: string, description: string?, homepage: string?,
+        private: boolean, default_branch: string, topics: string list, parent_id: integer?, network_id: integer,
+        archived: boolean, is_template: boolean, has_issues: boolean, has_projects: boolean, has_wiki: boolean,
+        has_downloads: boolean, has_discussions: boolean, allow_forking: boolean, allow_merge_commit: boolean,
+        allow_squash_merge: boolean, allow_rebase_merge: boolean, allow_auto_merge: boolean,
+        allow_update_branch: boolean, delete_branch_on_merge: boolean, use_squash_pr_title_as_default: boolean,
+        web_commit_signoff_required: boolean, created_at: time, updated_at: time }
+    collaborators:
+      { id: integer, repository_id: integer, user: string?, team_id: integer?, role: read|triage|write|maintain|admin }
+    invitations:
+      { id: integer, repository_id: integer, invitee: string, inviter: string, role: read|triage|write|maintain|admin,
+        created_at: time }
+    stars:
+      { id: integer, repository_id: integer, user: string, created_at: time }
+    environments:
+      { id: integer, repository_id: integer, name: string, created_at: time, updated_at: time }
+    secrets:
+      { id: integer, repository_id: integer, store: string, name: string, created_at: time, updated_at: time }
+    refs:
+      { id: integer, repository_id: integer, ref: string, kind: branch|tag|other, name: string, sha: string }
+    branch_protections:
+      { id: integer, repository_id: integer, branch: string, required_contexts: string list?, strict: boolean,
+        required_approvals: integer?, dismiss_stale_reviews: boolean, enforce_admins: boolean,
+        required_linear_history: boolean, allow_force_pushes: boolean, allow_deletions: boolean, lock_branch: boolean }
+    commits:
+      { id: integer, repository_id: integer, sha: string, message: string, author: string }
+    files:
+      { id: integer, repository_id: integer, path: string, sha: string, content: string? }
+    statuses:
+      { id: integer, repository_id: integer, sha: string, state: pending|success|failure|error, context: string,
+        description: string?, target_url: string?, creator: string, created_at: time, updated_at: time }
+    labels:
+      { id: integer, repository_id: integer, name: string, color: string, description: string?, default: boolean }
+    milestones:
+      { id: integer, repository_id: integer, number: integer, title: string, description: string?, state: open|closed,
+        due_on: time?, creator: string, closed_at: time?, created_at: time, updated_at: time }
+    issues:
+      { id: integer, repository_id: integer, number: integer, title: string, body: string?, state: open|closed,
+        user: string, labels: string list, assignees: string list, milestone_id: integer?, locked: boolean,
+        active_lock_reason: string?, closed_at: time?, closed_by: string?,
+        state_reason: completed|not_planned|duplicate|reopened?, created_at: time, updated_at: time }
+    pull_requests:
+      { id: integer, repository_id: integer, number: integer, title: string, body: string?, state: open|closed,
+        user: string, labels: string list, assignees: string list, milestone_id: integer?, locked: boolean,
+        active_lock_reason: string?, closed_at: time?, closed_by: string?, draft: boolean, head: string,
+        head_repository_id: integer, head_sha: string, base: string, base_sha: string,
+        requested_reviewers: string list, requested_teams: string list, maintainer_can_modify: boolean,
+        merged: boolean, merged_at: time?, merged_by: string?, merge_method: merge|squash|rebase?,
+        merge_commit_sha: string?, created_at: time, updated_at: time }
+    issue_comments:
+      { id: integer, repository_id: integer, number: integer, issue_id: integer?, pull_request_id: integer?,
+        user: string, body: string, created_at: time, updated_at: time }
+    reviews:
+      { id: integer, repository_id: integer, pull_request_id: integer, number: integer, user: string, body: string,
+        state: PENDING|COMMENTED|APPROVED|CHANGES_REQUESTED|DISMISSED, commit_id: string, submitted_at: time? }
+    review_comments:
+      { id: integer, repository_id: integer, pull_request_id: integer, number: integer, review_id: integer,
+        in_reply_to_id: integer?, user: string, body: string, path: string, commit_id: string, position: integer?,
+        line: integer?, start_line: integer?, side: RIGHT|LEFT, diff_hunk: string, created_at: time, updated_at: time }
+    commit_comments:
+      { id: integer, repository_id: integer, commit_id: string, user: string, body: string, path: string?,
+        position: integer?, line: integer?, created_at: time, updated_at: time }
+    reactions:
+      { id: integer, repository_id: integer, subject_id: integer, user: string, content: string, created_at: time }
+    releases:
+      { id: integer, repository_id: integer, tag_name: string, target_commitish: string, name: string?, body: string?,
+        draft: boolean, prerelease: boolean, author: string, published_at: time?, created_at: time, updated_at: time }
+    release_assets:
+      { id: integer, repository_id: integer, release_id: integer, name: string, label: string?, content_type: string,
+        size: integer, digest: string, uploader: string, created_at: time, updated_at: time }
+    hooks:
+      { id: integer, repository_id: integer?, organization: string?, name: string, url: string?,
+        content_type: form|json, events: string list, active: boolean, created_at: time, updated_at: time }
+    gists:
+      { id: string, owner: string, description: string?, public: boolean, files: object, created_at: time,
+        updated_at: time }
+    gist_comments:
+      { id: integer, gist_id: string, user: string, body: string, created_at: time, updated_at: time }
+
+resources:
+  users: { indexes: [login] }
+  organizations: { indexes: [login], defaults: { members_can_create_repositories: true } }
+  memberships: { indexes: [organization] }
+  teams: { indexes: [organization] }
+  repositories:
+    indexes: [full_name, parent_id]
+    defaults:
+      default_branch: main
+      has_issues: true
+      has_projects: true
+      has_wiki: true
+      has_downloads: true
+      allow_forking: true
+      allow_merge_commit: true
+      allow_squash_merge: true
+      allow_rebase_merge: true
+  collaborators: { indexes: [repository_id] }
+  invitations: { indexes: [repository_id] }
+  stars: { indexes: [repository_id] }
+  environments: { indexes: [repository_id] }
+  secrets: { indexes: [repository_id] }
+  refs: { indexes: [repository_id] }
+  branch_protections: { indexes: [repository_id] }
+  commits: { indexes: [sha, repository_id] }
+  files: { indexes: [path, repository_id] }
+  statuses: { indexes: [sha, repository_id] }
+  labels: { indexes: [repository_id], defaults: { color: ededed } }
+  milestones: { indexes: [repository_id] }
+  issues: { indexes: [number, repository_id] }
+  pull_requests: { indexes: [number, repository_id, head_repository_id] }
+  issue_comments: { indexes: [number, repository_id] }
+  reviews: { indexes: [pull_request_id, repository_id] }
+  review_comments: { indexes: [pull_request_id, repository_id] }
+  commit_comments: { indexes: [repository_id] }
+  reactions: { indexes: [subject_id, repository_id] }
+  releases: { indexes: [repository_id] }
+  release_assets: { indexes: [repository_id] }
+  hooks: { indexes: [repository_id] }
+  gists: { indexes: [owner] }
+  gist_comments: { indexes: [gist_id] }
