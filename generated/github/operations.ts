@@ -3390,7 +3390,14 @@ export const operations: Record<string, Operation> = {
     status: 204,
   },
   reposListForOrg: { method: 'GET', path: '/orgs/{org}/repos', risk: 'read' },
-  reposCreateInOrg: { method: 'POST', path: '/orgs/{org}/repos', risk: 'write', status: 201, bodyType: 'json' },
+  reposCreateInOrg: {
+    method: 'POST',
+    path: '/orgs/{org}/repos',
+    risk: 'write',
+    status: 201,
+    bodyType: 'json',
+    verified: true,
+  },
   reposGetOrgRulesets: {
     method: 'GET',
     path: '/orgs/{org}/rulesets',
@@ -3675,7 +3682,14 @@ export const operations: Record<string, Operation> = {
     behaviour: { kind: 'read', resource: 'network_settings', id: 'network_settings_id', parents: [{ param: 'org' }] },
   },
   teamsList: { method: 'GET', path: '/orgs/{org}/teams', risk: 'read' },
-  teamsCreate: { method: 'POST', path: '/orgs/{org}/teams', risk: 'write', status: 201, bodyType: 'json' },
+  teamsCreate: {
+    method: 'POST',
+    path: '/orgs/{org}/teams',
+    risk: 'write',
+    status: 201,
+    bodyType: 'json',
+    verified: true,
+  },
   teamsGetByName: { method: 'GET', path: '/orgs/{org}/teams/{team_slug}', risk: 'read' },
   teamsUpdateInOrg: { method: 'PATCH', path: '/orgs/{org}/teams/{team_slug}', risk: 'write', bodyType: 'json' },
   teamsDeleteInOrg: { method: 'DELETE', path: '/orgs/{org}/teams/{team_slug}', risk: 'destructive', status: 204 },
@@ -3727,8 +3741,8 @@ export const operations: Record<string, Operation> = {
   },
   rateLimitGet: { method: 'GET', path: '/rate_limit', risk: 'read' },
   reposGet: { method: 'GET', path: '/repos/{owner}/{repo}', risk: 'read' },
-  reposUpdate: { method: 'PATCH', path: '/repos/{owner}/{repo}', risk: 'write', bodyType: 'json' },
-  reposDelete: { method: 'DELETE', path: '/repos/{owner}/{repo}', risk: 'destructive', status: 204 },
+  reposUpdate: { method: 'PATCH', path: '/repos/{owner}/{repo}', risk: 'write', bodyType: 'json', verified: true },
+  reposDelete: { method: 'DELETE', path: '/repos/{owner}/{repo}', risk: 'destructive', status: 204, verified: true },
   actionsListArtifactsForRepo: {
     method: 'GET',
     path: '/repos/{owner}/{repo}/actions/artifacts',
@@ -4462,8 +4476,18 @@ export const operations: Record<string, Operation> = {
     path: '/repos/{owner}/{repo}/actions/runs/{run_id}/timing',
     risk: 'read',
   },
-  actionsListRepoSecrets: { method: 'GET', path: '/repos/{owner}/{repo}/actions/secrets', risk: 'read' },
-  actionsGetRepoPublicKey: { method: 'GET', path: '/repos/{owner}/{repo}/actions/secrets/public-key', risk: 'read' },
+  actionsListRepoSecrets: {
+    method: 'GET',
+    path: '/repos/{owner}/{repo}/actions/secrets',
+    risk: 'read',
+    verified: true,
+  },
+  actionsGetRepoPublicKey: {
+    method: 'GET',
+    path: '/repos/{owner}/{repo}/actions/secrets/public-key',
+    risk: 'read',
+    verified: true,
+  },
   actionsGetRepoSecret: { method: 'GET', path: '/repos/{owner}/{repo}/actions/secrets/{secret_name}', risk: 'read' },
   actionsCreateOrUpdateRepoSecret: {
     method: 'PUT',
@@ -4471,6 +4495,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     bodyType: 'json',
+    verified: true,
   },
   actionsDeleteRepoSecret: {
     method: 'DELETE',
@@ -5424,11 +5449,17 @@ export const operations: Record<string, Operation> = {
     path: '/repos/{owner}/{repo}/codespaces/permissions_check',
     risk: 'read',
   },
-  codespacesListRepoSecrets: { method: 'GET', path: '/repos/{owner}/{repo}/codespaces/secrets', risk: 'read' },
+  codespacesListRepoSecrets: {
+    method: 'GET',
+    path: '/repos/{owner}/{repo}/codespaces/secrets',
+    risk: 'read',
+    verified: true,
+  },
   codespacesGetRepoPublicKey: {
     method: 'GET',
     path: '/repos/{owner}/{repo}/codespaces/secrets/public-key',
     risk: 'read',
+    verified: true,
   },
   codespacesGetRepoSecret: {
     method: 'GET',
@@ -5441,6 +5472,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     bodyType: 'json',
+    verified: true,
   },
   codespacesDeleteRepoSecret: {
     method: 'DELETE',
@@ -5540,6 +5572,7 @@ export const operations: Record<string, Operation> = {
     path: '/repos/{owner}/{repo}/contents/{path}',
     risk: 'write',
     bodyType: 'json',
+    verified: true,
   },
   reposDeleteFile: {
     method: 'DELETE',
@@ -5744,6 +5777,7 @@ export const operations: Record<string, Operation> = {
     path: '/repos/{owner}/{repo}/environments/{environment_name}',
     risk: 'write',
     bodyType: 'json',
+    verified: true,
   },
   reposDeleteAnEnvironment: {
     method: 'DELETE',
@@ -5870,6 +5904,7 @@ export const operations: Record<string, Operation> = {
     method: 'GET',
     path: '/repos/{owner}/{repo}/environments/{environment_name}/secrets/public-key',
     risk: 'read',
+    verified: true,
   },
   actionsGetEnvironmentSecret: {
     method: 'GET',
@@ -5882,6 +5917,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     bodyType: 'json',
+    verified: true,
   },
   actionsDeleteEnvironmentSecret: {
     method: 'DELETE',
@@ -5982,6 +6018,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     bodyType: 'json',
+    verified: true,
   },
   gitListRefs: { method: 'GET', path: '/repos/{owner}/{repo}/git/refs', risk: 'read' },
   gitUpdateRef: {
@@ -5991,7 +6028,7 @@ export const operations: Record<string, Operation> = {
     bodyType: 'json',
   },
   gitDeleteRef: { method: 'DELETE', path: '/repos/{owner}/{repo}/git/refs/{ref}', risk: 'destructive', status: 204 },
-  gitFindRefs: { method: 'GET', path: '/repos/{owner}/{repo}/git/refs/{ref}', risk: 'read' },
+  gitFindRefs: { method: 'GET', path: '/repos/{owner}/{repo}/git/refs/{ref}', risk: 'read', verified: true },
   gitCreateTag: {
     method: 'POST',
     path: '/repos/{owner}/{repo}/git/tags',
@@ -6029,6 +6066,7 @@ export const operations: Record<string, Operation> = {
     path: '/repos/{owner}/{repo}/hooks/{hook_id}',
     risk: 'destructive',
     status: 204,
+    verified: true,
   },
   reposGetWebhookConfigForRepo: { method: 'GET', path: '/repos/{owner}/{repo}/hooks/{hook_id}/config', risk: 'read' },
   reposUpdateWebhookConfigForRepo: {
@@ -6205,8 +6243,15 @@ export const operations: Record<string, Operation> = {
     status: 204,
   },
   reposListIssueTypes: { method: 'GET', path: '/repos/{owner}/{repo}/issue-types', risk: 'read' },
-  issuesListForRepo: { method: 'GET', path: '/repos/{owner}/{repo}/issues', risk: 'read' },
-  issuesCreate: { method: 'POST', path: '/repos/{owner}/{repo}/issues', risk: 'write', status: 201, bodyType: 'json' },
+  issuesListForRepo: { method: 'GET', path: '/repos/{owner}/{repo}/issues', risk: 'read', verified: true },
+  issuesCreate: {
+    method: 'POST',
+    path: '/repos/{owner}/{repo}/issues',
+    risk: 'write',
+    status: 201,
+    bodyType: 'json',
+    verified: true,
+  },
   issuesListCommentsForRepo: { method: 'GET', path: '/repos/{owner}/{repo}/issues/comments', risk: 'read' },
   issuesGetComment: { method: 'GET', path: '/repos/{owner}/{repo}/issues/comments/{comment_id}', risk: 'read' },
   issuesUpdateComment: {
@@ -6280,6 +6325,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     bodyType: 'json',
+    verified: true,
   },
   issuesListDependenciesBlockedBy: {
     method: 'GET',
@@ -6686,7 +6732,14 @@ export const operations: Record<string, Operation> = {
     bodyType: 'json',
   },
   pullsList: { method: 'GET', path: '/repos/{owner}/{repo}/pulls', risk: 'read' },
-  pullsCreate: { method: 'POST', path: '/repos/{owner}/{repo}/pulls', risk: 'write', status: 201, bodyType: 'json' },
+  pullsCreate: {
+    method: 'POST',
+    path: '/repos/{owner}/{repo}/pulls',
+    risk: 'write',
+    status: 201,
+    bodyType: 'json',
+    verified: true,
+  },
   pullsListReviewCommentsForRepo: { method: 'GET', path: '/repos/{owner}/{repo}/pulls/comments', risk: 'read' },
   pullsGetReviewComment: { method: 'GET', path: '/repos/{owner}/{repo}/pulls/comments/{comment_id}', risk: 'read' },
   pullsUpdateReviewComment: {
@@ -7337,7 +7390,7 @@ export const operations: Record<string, Operation> = {
   searchUsers: { method: 'GET', path: '/search/users', risk: 'read' },
   teamsGetLegacy: { method: 'GET', path: '/teams/{team_id}', risk: 'read' },
   teamsUpdateLegacy: { method: 'PATCH', path: '/teams/{team_id}', risk: 'write', bodyType: 'json' },
-  teamsDeleteLegacy: { method: 'DELETE', path: '/teams/{team_id}', risk: 'destructive', status: 204 },
+  teamsDeleteLegacy: { method: 'DELETE', path: '/teams/{team_id}', risk: 'destructive', status: 204, verified: true },
   teamsListPendingInvitationsLegacy: { method: 'GET', path: '/teams/{team_id}/invitations', risk: 'read' },
   teamsListMembersLegacy: { method: 'GET', path: '/teams/{team_id}/members', risk: 'read' },
   teamsGetMemberLegacy: { method: 'GET', path: '/teams/{team_id}/members/{username}', risk: 'read', status: 204 },
@@ -7734,6 +7787,7 @@ export const operations: Record<string, Operation> = {
     status: 201,
     bodyType: 'json',
     behaviour: { kind: 'create', resource: 'keys' },
+    verified: true,
   },
   usersGetPublicSshKeyForAuthenticatedUser: {
     method: 'GET',
@@ -7913,6 +7967,7 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     bodyType: 'json',
+    verified: true,
   },
   reposListInvitationsForAuthenticatedUser: { method: 'GET', path: '/user/repository_invitations', risk: 'read' },
   reposAcceptInvitationForAuthenticatedUser: {

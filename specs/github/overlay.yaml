@@ -45,3 +45,7 @@ actions:
   # Null deletes a file of a gist.
   - target: $.paths['/gists/{gist_id}'].patch.requestBody.content.*.schema.properties.files.additionalProperties
     update: { nullable: true }
+
+  # An issue without a body has null there, in a search as elsewhere.
+  - target: $.components.schemas['issue-search-result-item'].properties.body
+    update: { nullable: true }

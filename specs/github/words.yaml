@@ -30,7 +30,6 @@ words:
       links: { repository_id: repositories }
     branch_protections: { label: "of {{branch}}", names: [branch], links: { repository_id: repositories } }
     commits:
-      role: act
       label: '"{{message}}"'
       names: [sha]
       text: [message]
