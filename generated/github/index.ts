@@ -65,7 +65,6 @@ export const definition: runtime.Definition = {
         names: ['sha'],
         text: ['message'],
         links: { repository_id: 'repositories' },
-        role: 'act',
         created: ['pushed', 'made'],
       },
       files: {

@@ -11225,7 +11225,7 @@ export type IssueSearchResultItem = {
     patch_url: string | null;
     url: string | null;
   };
-  body?: string;
+  body?: string | null;
   score: number;
   author_association: AuthorAssociation;
   draft?: boolean;
