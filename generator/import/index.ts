@@ -2,6 +2,7 @@ import { InputError } from '../../runtime/input-error.js';
 import type { Model, Warning } from '../model.js';
 import { loadSource } from '../source/load-source.js';
 import type { LoadedSource, Progress, Source } from '../source/source.js';
+import { isDiscovery } from './discovery/accepts.js';
 import { isGraphql } from './graphql/accepts.js';
 import { joinGraphql } from './graphql/join.js';
 import { collectWarnings, type Importer } from './importer.js';
@@ -40,6 +41,7 @@ const FORMATS: readonly Format[] = [
     accepts: ({ isPackage }) => isPackage === true,
     load: async () => (await import('./typings/index.js')).importTypings,
   },
+  { accepts: isDiscovery, load: async () => (await import('./discovery/index.js')).importDiscovery },
   { accepts: () => true, load: async () => (await import('./openapi/index.js')).importOpenApi },
 ];
 
