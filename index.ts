@@ -1,4 +1,5 @@
 import type { Api as GithubApi } from './generated/github/index.js';
+import type { Api as GmailApi } from './generated/gmail/index.js';
 import type { Api as SendgridApi } from './generated/sendgrid/index.js';
 import type { Api as ShopifyApi } from './generated/shopify/index.js';
 import type { Api as SlackApi } from './generated/slack/index.js';
@@ -33,6 +34,7 @@ useCatalog(() => import('./generator/catalog/index.js'));
 /** The types of services by name. Add your own connector's `Api` to it with `declare module 'twinsmith'`. */
 export interface Services {
   github: GithubApi;
+  gmail: GmailApi;
   sendgrid: SendgridApi;
   shopify: ShopifyApi;
   slack: SlackApi;

@@ -28,6 +28,7 @@ export const zendesk = client('ZENDESK', '/api/v2', bearer);
 export const github = client('GITHUB', '', bearer);
 export const sendgrid = client('SENDGRID', '/v3', bearer);
 export const slack = client('SLACK', '/api', bearer);
+export const gmail = client('GMAIL', '/gmail/v1/users/me', bearer);
 export const shopify = client('SHOPIFY', '/admin/api/2026-10', (key) => ({ 'x-shopify-access-token': key }));
 
 /** Tries again after a 429 or a 5xx, when the answer says to. */

@@ -3,10 +3,22 @@ import { createRequire } from 'node:module';
 
 const require = createRequire(import.meta.url);
 
+/** The pieces of Internet mail (RFC 2045 to 2047, 2231 and 5322), each read or written in one synchronous step. */
+export interface Mime {
+  /** The mailboxes of a header such as `To`, those of groups included. */
+  addresses(header: string): { name: string; address: string }[];
+  decodeWords(text: string): string;
+  encodeWords(text: string): string;
+  parseHeaderValue(text: string): { value: string; params: Record<string, string | undefined> };
+  buildHeaderValue(header: { value: string; params: Record<string, string> }): string;
+  decodeQuotedPrintable(text: string): Buffer;
+}
+
 export interface Tools {
   readonly crypto: typeof import('node:crypto');
   readonly diff: typeof import('diff');
   readonly handlebars: typeof import('handlebars');
+  readonly mime: Mime;
 }
 
 export const tools: Tools = {
@@ -18,5 +30,13 @@ export const tools: Tools = {
   },
   get handlebars() {
     return require('handlebars');
+  },
+  mime: {
+    addresses: (header) => require('postal-mime').addressParser(header, { flatten: true }),
+    decodeWords: (text) => require('libmime').decodeWords(text),
+    encodeWords: (text) => require('libmime').encodeWords(text, 'B', 52),
+    parseHeaderValue: (text) => require('libmime').parseHeaderValue(text),
+    buildHeaderValue: (header) => require('libmime').buildHeaderValue(header),
+    decodeQuotedPrintable: (text) => require('libqp').decode(text),
   },
 };

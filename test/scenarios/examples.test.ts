@@ -16,6 +16,7 @@ const FAILURES = {
   'merge-the-fix': [/^Changed the protected pull request/],
   'not-in-channel': [/^Did not create/],
   'plan-upgrade': [/^Got wrong: create a stripe charge/, 12],
+  'reply-in-thread': [/^Not true: exactly one reply/],
   'support-refund': [/^Not true: the customer was notified/],
   'two-anas': [/^Changed the protected payment intent/, 259],
 };

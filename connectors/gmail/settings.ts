@@ -1,0 +1,97 @@
+// The settings that decide who mail is from, and what becomes of mail that arrives.
+import type { Call, Context, Handler, Handlers, SendAs } from '../../generated/gmail/index.js';
+import { invalid, isAddress } from './checks.js';
+import { aliasesOf, ownAddress } from './mailbox/account.js';
+import { checkLabels } from './mailbox/label-ids.js';
+
+/** An address in the mailbox's own domain needs no confirmation. */
+function statusOf(context: Context, address = '', param: string): 'accepted' | 'pending' {
+  if (!isAddress(address)) throw invalid(context, 'Invalid email address', param);
+  return address.toLowerCase().split('@')[1] === ownAddress(context).split('@')[1] ? 'accepted' : 'pending';
+}
+
+function checkForwarding(context: Context, address = ''): void {
+  if (context.records.forwarding_addresses.get(address)?.verificationStatus !== 'accepted') {
+    throw context.error('failedPrecondition', { message: 'Unrecognized forwarding address' });
+  }
+}
+
+function aliasAt(call: Context & { path: { sendAsEmail: string } }): SendAs {
+  const wanted = call.path.sendAsEmail.toLowerCase();
+  const alias = aliasesOf(call).find(({ sendAsEmail }) => sendAsEmail?.toLowerCase() === wanted);
+  if (!alias) throw call.refuse('not_found');
+  return alias;
+}
+
+/** Writes what a client may change. A relay's credentials are never kept. */
+function writeAlias(context: Context, alias: Partial<SendAs>, changes: Partial<SendAs>): SendAs {
+  const { send_as } = context.records;
+  const write = (target: Partial<SendAs>, fields: Partial<SendAs>): SendAs => {
+    const id = target.sendAsEmail ?? '';
+    if (!send_as.get(id)) send_as.create(target);
+    return send_as.update(id, fields);
+  };
+  const { displayName, replyToAddress, signature, treatAsAlias, isDefault, smtpMsa } = changes;
+  if (smtpMsa) context.note('The parameter smtpMsa had no effect.');
+  if (smtpMsa?.password) context.conceal(smtpMsa.password);
+  if (isDefault && alias.verificationStatus === 'pending') {
+    throw context.error('failedPrecondition', { message: 'An unverified alias cannot be the default' });
+  }
+  for (const other of aliasesOf(context)) if (isDefault && other.isDefault) write(other, { isDefault: false });
+  return write(alias, { displayName, replyToAddress, signature, treatAsAlias, isDefault: isDefault || undefined });
+}
+
+const updateAlias: Handler<'usersSettingsSendAsUpdate'> = (call) => writeAlias(call, aliasAt(call), call.body);
+
+/** Gmail answers these lists with no body at all when they are empty. */
+function orNoContent<T extends object>(call: Pick<Call<'usersSettingsFiltersList'>, 'reply'>, list: T) {
+  return Object.values(list).some((items) => items?.length > 0) ? list : call.reply(204);
+}
+
+export const settings: Handlers = {
+  usersSettingsFiltersList: (call) => orNoContent(call, call.next()),
+  usersSettingsForwardingAddressesList: (call) => orNoContent(call, call.next()),
+
+  usersSettingsFiltersCreate: (call) => {
+    const { criteria = {}, action = {} } = call.body;
+    const isEmpty = (part: object): boolean => !Object.values(part).flat().some(Boolean);
+    if (isEmpty(criteria)) throw invalid(call, "Filter doesn't have any criteria", 'criteria');
+    if (isEmpty(action)) throw invalid(call, "Filter doesn't have any actions", 'action');
+    checkLabels(call, [...(action.addLabelIds ?? []), ...(action.removeLabelIds ?? [])], 'action');
+    if (action.forward) checkForwarding(call, action.forward);
+    return call.next({ body: { criteria, action } });
+  },
+
+  usersSettingsForwardingAddressesCreate: (call) => {
+    const { forwardingEmail } = call.body;
+    return call.next({
+      body: { forwardingEmail, verificationStatus: statusOf(call, forwardingEmail, 'forwardingEmail') },
+    });
+  },
+
+  usersSettingsUpdateAutoForwarding: (call) => {
+    if (call.body.enabled) checkForwarding(call, call.body.emailAddress);
+    return call.next();
+  },
+
+  usersSettingsSendAsList: (call) => ({ sendAs: aliasesOf(call) }),
+  usersSettingsSendAsGet: aliasAt,
+  usersSettingsSendAsUpdate: updateAlias,
+  usersSettingsSendAsPatch: updateAlias,
+
+  usersSettingsSendAsCreate: (call) => {
+    const { sendAsEmail: id = '' } = call.body;
+    const verificationStatus = statusOf(call, id, 'sendAsEmail');
+    if (aliasesOf(call).some(({ sendAsEmail }) => sendAsEmail?.toLowerCase() === id.toLowerCase())) {
+      throw call.refuse('already_exists', { noun: 'send-as alias', id, param: 'sendAsEmail' });
+    }
+    return writeAlias(call, { sendAsEmail: id, verificationStatus }, call.body);
+  },
+
+  usersSettingsSendAsDelete: (call) => {
+    const { isPrimary, isDefault, sendAsEmail = '' } = aliasAt(call);
+    if (isPrimary) throw invalid(call, 'The primary address cannot be deleted', 'sendAsEmail');
+    call.records.send_as.delete(sendAsEmail);
+    if (isDefault) writeAlias(call, aliasesOf(call)[0] ?? {}, { isDefault });
+  },
+};
