@@ -2,7 +2,7 @@ import { requireUser } from './people/accounts.js';
 import { showAccount } from './people/views.js';
 import { found, invalid } from './shared/errors.js';
 import { byTime, paged } from './shared/lists.js';
-import type { AnyCall, Context, Records, Rules } from './shared/types.js';
+import type { AnyCall, Context, Records, UserHandlers } from './shared/types.js';
 import { newId, nodeId, urlsUnder } from './shared/values.js';
 
 type Gist = Records['gists'];
@@ -66,7 +66,7 @@ const showComment = (context: Context, { gist_id, ...comment }: Records['gist_co
   author_association: gistOf(context, gist_id).owner === comment.user ? 'OWNER' : 'NONE',
 });
 
-export const gists: Rules = {
+export const gists: UserHandlers = {
   gistsList: (call, owner) => list(call, { owner }),
   gistsListPublic: (call) => list(call, { public: true }),
   gistsListForUser: (call) => list(call, { owner: requireUser(call, call.path.username).login, public: true }),

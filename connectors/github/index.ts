@@ -23,12 +23,15 @@ import { secrets } from './repos/secrets.js';
 import { statuses } from './repos/statuses.js';
 import { searches } from './search/search.js';
 import { seeders } from './seeders.js';
-import type { AnyCall, RepoRules, Rules, Scene } from './shared/types.js';
+import type { AnyCall, RepoHandlers, Scene, UserHandlers } from './shared/types.js';
 import { deliveries } from './webhooks/deliveries.js';
 import { hooks } from './webhooks/hooks.js';
 
 /** Makes handlers of rules, which take a second argument. */
-function handlersOf(groups: readonly (Rules | RepoRules)[], second: (call: AnyCall) => string | Scene): Handlers[] {
+function handlersOf(
+  groups: readonly (UserHandlers | RepoHandlers)[],
+  second: (call: AnyCall) => string | Scene,
+): Handlers[] {
   const entriesOf = (rules: object) =>
     Object.entries(rules as Record<string, (call: AnyCall, second: unknown) => unknown>);
   return groups.map((rules) =>
@@ -41,7 +44,7 @@ function sceneOf(call: AnyCall): Scene {
   return { context: call, actor, repo: repoOf(call, actor) };
 }
 
-const rateLimit: Rules = {
+const rateLimit: UserHandlers = {
   rateLimitGet: (call) => ({ resources: { core: quotaOf(call), search: quotaOf(call) }, rate: quotaOf(call) }),
 };
 

@@ -3,7 +3,7 @@ import { requireRole } from '../repos/access.js';
 import { apiUrl, htmlUrl } from '../repos/views.js';
 import { found, unprocessable } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
-import type { Records, RepoRules, Scene } from '../shared/types.js';
+import type { Records, RepoHandlers, Scene } from '../shared/types.js';
 import { nodeId, unique, urlPath } from '../shared/values.js';
 import { writeCommit } from './authoring.js';
 import { contains } from './history.js';
@@ -83,7 +83,7 @@ export function protect(scene: Scene, branch: string, rules: Partial<Protection>
 const amend = (scene: Scene, branch: string, rules: Partial<Protection>) =>
   showProtection(scene, protect(scene, requireProtection(scene, branch).branch, rules));
 
-export const branches: RepoRules = {
+export const branches: RepoHandlers = {
   reposListBranches(call, scene) {
     const wanted = call.query.protected;
     const kept = refsOf(scene, 'branch').filter(

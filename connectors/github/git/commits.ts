@@ -5,7 +5,7 @@ import { associationOf, owned, requireAuthor } from '../repos/access.js';
 import { apiUrl, htmlUrl } from '../repos/views.js';
 import { found, unprocessable } from '../shared/errors.js';
 import { paged, sorted } from '../shared/lists.js';
-import type { AnyCall, Records, RepoRules, Scene } from '../shared/types.js';
+import type { AnyCall, Records, RepoHandlers, Scene } from '../shared/types.js';
 import { newId, nodeId, pick, sameName, secondsOf, urlPath } from '../shared/values.js';
 import { emit } from '../webhooks/deliveries.js';
 import { changesBetween } from './diff.js';
@@ -74,7 +74,7 @@ function compare(call: AnyCall, scene: Scene, basehead: string): unknown {
   };
 }
 
-export const commits: RepoRules = {
+export const commits: RepoHandlers = {
   reposListCommits(call, scene) {
     requireCommits(scene);
     const { sha = 'HEAD', path, author, committer, since, until } = call.query;

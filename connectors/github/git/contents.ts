@@ -1,6 +1,6 @@
 import { apiUrl, htmlUrl } from '../repos/views.js';
 import { confirm, found, unprocessable } from '../shared/errors.js';
-import type { AnyCall, Call, RepoRules, Scene } from '../shared/types.js';
+import type { AnyCall, Call, RepoHandlers, Scene } from '../shared/types.js';
 import { urlPath } from '../shared/values.js';
 import { personOf, writeCommit } from './authoring.js';
 import { decoded } from './data.js';
@@ -108,7 +108,7 @@ function change(
   return call.reply(old ? 200 : 201, answer);
 }
 
-export const contents: RepoRules = {
+export const contents: RepoHandlers = {
   reposGetContent: (call, scene) =>
     read(call, scene, trimmed(call.path.path), call.query.ref || scene.repo.default_branch),
   reposGetReadme: (call, scene) =>

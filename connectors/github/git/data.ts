@@ -2,7 +2,7 @@
 import { apiUrl } from '../repos/views.js';
 import { found, unprocessable } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
-import type { Call, RepoRules, Scene } from '../shared/types.js';
+import type { Call, RepoHandlers, Scene } from '../shared/types.js';
 import { nodeId } from '../shared/values.js';
 import { personOf } from './authoring.js';
 import { contains } from './history.js';
@@ -93,7 +93,7 @@ function refsFrom(scene: Scene, start: string): Ref[] {
   return refsOf(scene).filter(({ ref }) => ref.startsWith(`refs/${start.replace(/^\/$/, '')}`));
 }
 
-export const gitData: RepoRules = {
+export const gitData: RepoHandlers = {
   gitCreateBlob(call, scene) {
     requireCommits(scene);
     const { content, encoding = 'utf-8' } = call.body;

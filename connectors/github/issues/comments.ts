@@ -3,7 +3,7 @@ import { showAccount } from '../people/views.js';
 import { can, owned, requireAuthor } from '../repos/access.js';
 import { forbidden, found, invalid } from '../shared/errors.js';
 import { byTime, paged } from '../shared/lists.js';
-import type { AnyCall, Records, RepoRules, Scene, Thread } from '../shared/types.js';
+import type { AnyCall, Records, RepoHandlers, Scene, Thread } from '../shared/types.js';
 import { isoTime, newId, nodeId, pick } from '../shared/values.js';
 import { emit } from '../webhooks/deliveries.js';
 import { commentsOf, isPull, notify, save, threadOf } from './threads.js';
@@ -75,7 +75,7 @@ function unreact(call: AnyCall & { path: { reaction_id: number } }, scene: Scene
   call.records.reactions.delete(where.id);
 }
 
-export const comments: RepoRules = {
+export const comments: RepoHandlers = {
   issuesListComments: (call, scene) =>
     paged(call, byTime(commentsOf(scene, threadOf(scene, call.path.issue_number)), call.query), (each) =>
       showComment(scene, each),

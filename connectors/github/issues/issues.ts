@@ -4,7 +4,7 @@ import { can, peopleOf, requireRole, roleOf } from '../repos/access.js';
 import { apiUrl, showRepo } from '../repos/views.js';
 import { confirm, invalid } from '../shared/errors.js';
 import { byTime, paged, sorted } from '../shared/lists.js';
-import type { AnyCall, Call, Issue, RepoRules, Rules, Scene, Thread } from '../shared/types.js';
+import type { AnyCall, Call, Issue, RepoHandlers, Scene, Thread, UserHandlers } from '../shared/types.js';
 import { newId, nodeId, pick, sameName, unique } from '../shared/values.js';
 import { announce, assignable, change, labelNames } from './change.js';
 import {
@@ -135,13 +135,13 @@ function lock(scene: Scene, number: number, locked: boolean, reason?: string): v
   change(scene, threadOf(scene, number), { locked, active_lock_reason: reason ?? null });
 }
 
-export const issueLists: Rules = {
+export const issueLists: UserHandlers = {
   issuesList: listOwn,
   issuesListForOrg: listOwn,
   issuesListForAuthenticatedUser: listOwn,
 };
 
-export const issues: RepoRules = {
+export const issues: RepoHandlers = {
   issuesListForRepo: (call, scene) => list(call, [scene], call.query),
   issuesCreate: (call, scene) => showIssue(scene, openIssue(scene, call.body)),
   issuesGet: (call, scene) => showIssue(scene, threadOf(scene, call.path.issue_number)),

@@ -2,7 +2,7 @@
 import { requireRole } from '../repos/access.js';
 import { found, invalid } from '../shared/errors.js';
 import { paged, sorted } from '../shared/lists.js';
-import type { Call, RepoRules, Scene } from '../shared/types.js';
+import type { Call, RepoHandlers, Scene } from '../shared/types.js';
 import { count, isoTime, newId, pick, secondsOf } from '../shared/values.js';
 import { change, type LabelInput, labelNames } from './change.js';
 import { labelOf, labelsOf, save, threadOf, threadsOf } from './threads.js';
@@ -66,7 +66,7 @@ export function createMilestone(scene: Scene, body: Call<'issuesCreateMilestone'
   });
 }
 
-export const labels: RepoRules = {
+export const labels: RepoHandlers = {
   issuesListLabelsForRepo: (call, scene) =>
     paged(
       call,

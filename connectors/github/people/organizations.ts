@@ -1,7 +1,7 @@
 import { deleteRepo } from '../repos/store.js';
 import { confirm, forbidden, found } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
-import type { AnyCall, Context, Records, Rules } from '../shared/types.js';
+import type { AnyCall, Context, Records, UserHandlers } from '../shared/types.js';
 import { pick, sameName } from '../shared/values.js';
 import { membershipOf, requireOrganization, requireOwner, requireUser, roleInOrganization } from './accounts.js';
 import { leaveTeam } from './teams.js';
@@ -43,7 +43,7 @@ function listOrganizations(call: AnyCall, where: Partial<Membership>): unknown {
   );
 }
 
-export const organizations: Rules = {
+export const organizations: UserHandlers = {
   orgsList: (call) => paged(call, call.records.organizations.list(), (each) => showOrganization(call, each)),
   orgsListForAuthenticatedUser: (call, user) => listOrganizations(call, { user }),
   orgsListForUser: (call) =>

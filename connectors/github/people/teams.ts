@@ -3,7 +3,7 @@ import { repoOf, requireRole, roleFrom, teamsAbove } from '../repos/access.js';
 import { showPermissions, showRepo } from '../repos/views.js';
 import { confirm, forbidden, found, invalid } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
-import type { AnyCall, Call, Context, Rules, Team } from '../shared/types.js';
+import type { AnyCall, Call, Context, Team, UserHandlers } from '../shared/types.js';
 import { newId, pick, sameName, unique } from '../shared/values.js';
 import { membershipOf, requireOwner, requireUser, roleInOrganization } from './accounts.js';
 import { showAccount, showFullTeam, showTeam } from './views.js';
@@ -148,7 +148,7 @@ function removeRepo(call: AnyCall, actor: string): void {
   if (grant) call.records.collaborators.delete(grant.id);
 }
 
-export const teams: Rules = {
+export const teams: UserHandlers = {
   teamsList(call, actor) {
     const visible = call.records.teams
       .list({ organization: call.path.org })
@@ -179,16 +179,28 @@ export const teams: Rules = {
     joinTeam(call, team, call.path.username, 'member');
   },
   teamsRemoveMemberLegacy: leave,
-  ...{ teamsGetByName: get, teamsGetLegacy: get },
-  ...{ teamsUpdateInOrg: update, teamsUpdateLegacy: update },
-  ...{ teamsDeleteInOrg: remove, teamsDeleteLegacy: remove },
-  ...{ teamsListChildInOrg: children, teamsListChildLegacy: children },
-  ...{ teamsListMembersInOrg: members, teamsListMembersLegacy: members },
-  ...{ teamsGetMembershipForUserInOrg: getPlace, teamsGetMembershipForUserLegacy: getPlace },
-  ...{ teamsAddOrUpdateMembershipForUserInOrg: join, teamsAddOrUpdateMembershipForUserLegacy: join },
-  ...{ teamsRemoveMembershipForUserInOrg: leave, teamsRemoveMembershipForUserLegacy: leave },
-  ...{ teamsListReposInOrg: repos, teamsListReposLegacy: repos },
-  ...{ teamsCheckPermissionsForRepoInOrg: checkRepo, teamsCheckPermissionsForRepoLegacy: checkRepo },
-  ...{ teamsAddOrUpdateRepoPermissionsInOrg: addRepo, teamsAddOrUpdateRepoPermissionsLegacy: addRepo },
-  ...{ teamsRemoveRepoInOrg: removeRepo, teamsRemoveRepoLegacy: removeRepo },
+  teamsGetByName: get,
+  teamsGetLegacy: get,
+  teamsUpdateInOrg: update,
+  teamsUpdateLegacy: update,
+  teamsDeleteInOrg: remove,
+  teamsDeleteLegacy: remove,
+  teamsListChildInOrg: children,
+  teamsListChildLegacy: children,
+  teamsListMembersInOrg: members,
+  teamsListMembersLegacy: members,
+  teamsGetMembershipForUserInOrg: getPlace,
+  teamsGetMembershipForUserLegacy: getPlace,
+  teamsAddOrUpdateMembershipForUserInOrg: join,
+  teamsAddOrUpdateMembershipForUserLegacy: join,
+  teamsRemoveMembershipForUserInOrg: leave,
+  teamsRemoveMembershipForUserLegacy: leave,
+  teamsListReposInOrg: repos,
+  teamsListReposLegacy: repos,
+  teamsCheckPermissionsForRepoInOrg: checkRepo,
+  teamsCheckPermissionsForRepoLegacy: checkRepo,
+  teamsAddOrUpdateRepoPermissionsInOrg: addRepo,
+  teamsAddOrUpdateRepoPermissionsLegacy: addRepo,
+  teamsRemoveRepoInOrg: removeRepo,
+  teamsRemoveRepoLegacy: removeRepo,
 };

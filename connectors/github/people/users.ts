@@ -1,11 +1,11 @@
 import { found } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
-import type { Rules } from '../shared/types.js';
+import type { UserHandlers } from '../shared/types.js';
 import { pick } from '../shared/values.js';
 import { allUsers, DEFAULT_USER, organizationNamed, requireUser, userNamed } from './accounts.js';
 import { showAccount, showOwnProfile, showProfile } from './views.js';
 
-export const users: Rules = {
+export const users: UserHandlers = {
   usersGetAuthenticated: (call, actor) => showOwnProfile(call, requireUser(call, actor)),
   usersUpdateAuthenticated(call, actor) {
     const user = requireUser(call, actor);

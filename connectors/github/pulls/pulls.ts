@@ -11,7 +11,7 @@ import { showAccount } from '../people/views.js';
 import { requireAuthor, requireRole } from '../repos/access.js';
 import { confirm, found, invalid, unprocessable } from '../shared/errors.js';
 import { paged, sorted } from '../shared/lists.js';
-import type { Call, Pull, RepoRules, Scene } from '../shared/types.js';
+import type { Call, Pull, RepoHandlers, Scene } from '../shared/types.js';
 import { newId, pick, sameName, unique } from '../shared/values.js';
 import { checkUnique, headSceneOf, refusal, setState } from './follow.js';
 import { mergePull } from './merge.js';
@@ -78,7 +78,7 @@ function editable(scene: Scene, number: number): Pull {
   return pull;
 }
 
-export const pulls: RepoRules = {
+export const pulls: RepoHandlers = {
   pullsList(call, scene) {
     const {
       state = 'open',

@@ -4,7 +4,7 @@ import { notify, save } from '../issues/threads.js';
 import { owned, requireAuthor, requireRole } from '../repos/access.js';
 import { found, invalid, unprocessable } from '../shared/errors.js';
 import { byTime, paged } from '../shared/lists.js';
-import type { Call, Pull, Records, RepoRules, Scene } from '../shared/types.js';
+import type { Call, Pull, Records, RepoHandlers, Scene } from '../shared/types.js';
 import { isoTime, newId, pick } from '../shared/values.js';
 import { emit } from '../webhooks/deliveries.js';
 import { changesIn, commitsOf, pullOf } from './state.js';
@@ -171,7 +171,7 @@ function editable(scene: Scene, id: number): number {
   return id;
 }
 
-export const reviews: RepoRules = {
+export const reviews: RepoHandlers = {
   pullsListReviews: (call, scene) =>
     paged(call, reviewsOf(scene, call.path.pull_number), (review) => showReview(scene, review)),
   pullsCreateReview: (call, scene) =>

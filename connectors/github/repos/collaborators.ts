@@ -2,7 +2,7 @@ import { requireUser, roleInOrganization } from '../people/accounts.js';
 import { showAccount, showTeam } from '../people/views.js';
 import { confirm, found, invalid } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
-import type { Context, Records, RepoRules, Rules, Scene } from '../shared/types.js';
+import type { Context, Records, RepoHandlers, Scene, UserHandlers } from '../shared/types.js';
 import { newId, nodeId } from '../shared/values.js';
 import { accessOf, owned, peopleOf, reaches, requireRole, roleFrom, roleOf } from './access.js';
 import { htmlUrl, showPermissions, showRepo } from './views.js';
@@ -34,7 +34,7 @@ function takeInvitation(context: Context, actor: string, id: number): Invitation
   return invitation;
 }
 
-export const invitations: Rules = {
+export const invitations: UserHandlers = {
   reposListInvitationsForAuthenticatedUser: (call, invitee) =>
     paged(call, call.records.invitations.list({ invitee }), (each) => showInvitation(call, each)),
   reposAcceptInvitationForAuthenticatedUser(call, user) {
@@ -44,7 +44,7 @@ export const invitations: Rules = {
   reposDeclineInvitationForAuthenticatedUser: (call, user) => void takeInvitation(call, user, call.path.invitation_id),
 };
 
-export const collaborators: RepoRules = {
+export const collaborators: RepoHandlers = {
   reposListCollaborators(call, scene) {
     const { repo } = scene;
     const { affiliation = 'all', permission = 'pull' } = call.query;

@@ -4,7 +4,7 @@ import { isRefName, refOf, resolve } from '../git/refs.js';
 import { showAccount } from '../people/views.js';
 import { found, invalid } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
-import type { Call, Records, RepoRules, Scene } from '../shared/types.js';
+import type { Call, Records, RepoHandlers, Scene } from '../shared/types.js';
 import { isoTime, newId, nodeId, pick, urlPath } from '../shared/values.js';
 import { emit } from '../webhooks/deliveries.js';
 import { can, owned } from './access.js';
@@ -120,7 +120,7 @@ function deleteAsset({ context }: Scene, { id }: Asset): void {
   context.table('assets').delete(String(id));
 }
 
-export const releases: RepoRules = {
+export const releases: RepoHandlers = {
   reposListReleases: (call, scene) => paged(call, releasesOf(scene), (release) => showRelease(scene, release)),
   reposCreateRelease: (call, scene) => showRelease(scene, createRelease(scene, call.body)),
   reposGetRelease: (call, scene) => showRelease(scene, releaseOf(scene, call.path.release_id)),

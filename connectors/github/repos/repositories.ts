@@ -6,7 +6,7 @@ import { organizationNamed, requireUser, userNamed } from '../people/accounts.js
 import { showAccount } from '../people/views.js';
 import { confirm, forbidden, found, invalid, unprocessable } from '../shared/errors.js';
 import { paged, sorted } from '../shared/lists.js';
-import type { AnyCall, Call, Context, Repo, RepoRules, Rules, Scene } from '../shared/types.js';
+import type { AnyCall, Call, Context, Repo, RepoHandlers, Scene, UserHandlers } from '../shared/types.js';
 import { pick, sameName, unique } from '../shared/values.js';
 import { emit } from '../webhooks/deliveries.js';
 import { accessOf, repoNamed, roleOf, visibleRepos } from './access.js';
@@ -67,7 +67,7 @@ function listStarred(call: AnyCall, user: string, actor: string): unknown {
   return paged(call, repos.filter((repo) => accessOf(call, repo, actor)).reverse(), (repo) => showRepo(call, repo));
 }
 
-export const repositoryLists: Rules = {
+export const repositoryLists: UserHandlers = {
   reposCreateForAuthenticatedUser: (call, actor) => create(call, actor, actor),
   reposCreateInOrg: (call, actor) => create(call, actor, call.path.org),
   reposListForAuthenticatedUser(call, actor) {
@@ -92,7 +92,7 @@ export const repositoryLists: Rules = {
 const starOf = ({ context, repo, actor }: Scene) =>
   context.records.stars.list({ repository_id: repo.id, user: actor })[0];
 
-export const repositories: RepoRules = {
+export const repositories: RepoHandlers = {
   reposGet: (call, { repo }) => showFullRepo(call, repo),
   reposUpdate(call, scene) {
     const { repo } = scene;

@@ -1,7 +1,7 @@
 // Environments, and the secrets of a repository. GitHub never shows a secret's value, so the twin keeps none.
 import { found, unprocessable } from '../shared/errors.js';
 import { paged, sorted } from '../shared/lists.js';
-import type { AnyCall, Records, RepoRules, Scene } from '../shared/types.js';
+import type { AnyCall, Records, RepoHandlers, Scene } from '../shared/types.js';
 import { isoTime, newId, nodeId, pick, sameName } from '../shared/values.js';
 import { apiUrl, htmlUrl } from './views.js';
 
@@ -61,7 +61,7 @@ function put(call: AnyCall, scene: Scene): unknown {
   return known ? call.reply(204) : {};
 }
 
-export const secrets: RepoRules = {
+export const secrets: RepoHandlers = {
   reposGetAllEnvironments(call, scene) {
     const all = environmentsOf(scene);
     return { total_count: all.length, environments: paged(call, all, (each) => showEnvironment(scene, each)) };

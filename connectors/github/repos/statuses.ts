@@ -2,7 +2,7 @@ import { resolve } from '../git/refs.js';
 import { showAccount } from '../people/views.js';
 import { found, unprocessable } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
-import type { Call, Records, RepoRules, Scene } from '../shared/types.js';
+import type { Call, Records, RepoHandlers, Scene } from '../shared/types.js';
 import { newId, nodeId } from '../shared/values.js';
 import { emit } from '../webhooks/deliveries.js';
 import { apiUrl, showRepo } from './views.js';
@@ -39,7 +39,7 @@ export function addStatus(scene: Scene, sha: string, body: Call<'reposCreateComm
   return status;
 }
 
-export const statuses: RepoRules = {
+export const statuses: RepoHandlers = {
   reposCreateCommitStatus(call, scene) {
     const { sha } = call.path;
     if (resolve(scene, sha) !== sha) throw unprocessable(call, `No commit found for SHA: ${sha}`);

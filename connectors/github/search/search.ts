@@ -10,7 +10,7 @@ import { allows } from '../permissions.js';
 import { verdictsOn } from '../pulls/state.js';
 import { visibleRepos } from '../repos/access.js';
 import { pushedAt, showRepo } from '../repos/views.js';
-import type { Context, Rules, Scene, Thread } from '../shared/types.js';
+import type { Context, Scene, Thread, UserHandlers } from '../shared/types.js';
 import { isoTime } from '../shared/values.js';
 import { type Document, search } from './query.js';
 
@@ -65,7 +65,7 @@ function threadDocument(scene: Scene, thread: Thread): Document {
   };
 }
 
-export const searches: Rules = {
+export const searches: UserHandlers = {
   searchIssuesAndPullRequests(call, actor) {
     const of = (scope: string, pulls: boolean): Document[] =>
       scenesOf(call, actor, scope).flatMap((scene) =>

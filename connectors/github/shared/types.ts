@@ -22,5 +22,5 @@ export interface Scene {
 }
 
 // Answers are built from views that several operations share, so the tests hold them to the spec, not the compiler.
-export type Rules = { readonly [Id in keyof Operations]?: (call: Call<Id>, actor: string) => unknown };
-export type RepoRules = { readonly [Id in keyof Operations]?: (call: Call<Id>, scene: Scene) => unknown };
+export type UserHandlers = { readonly [Id in keyof Operations]?: (call: Call<Id>, actor: string) => unknown };
+export type RepoHandlers = { readonly [Id in keyof Operations]?: (call: Call<Id>, scene: Scene) => unknown };

@@ -5,7 +5,7 @@ import { requireOwner } from '../people/accounts.js';
 import { repoOf } from '../repos/access.js';
 import { found, invalid } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
-import type { AnyCall, Context, Records, Rules } from '../shared/types.js';
+import type { AnyCall, Context, Records, UserHandlers } from '../shared/types.js';
 import { newId, pick, unique } from '../shared/values.js';
 import { hookSecrets, lastDelivered, send } from './deliveries.js';
 
@@ -107,15 +107,23 @@ const getConfig = (call: AnyCall, actor: string) => showConfig(call, hookOf(call
 const setConfig = (call: AnyCall & { body: Config }, actor: string) =>
   showConfig(call, configure(call, hookOf(call, actor), call.body));
 
-export const hooks: Rules = {
-  ...{ reposListWebhooks: list, orgsListWebhooks: list },
-  ...{ reposCreateWebhook: create, orgsCreateWebhook: create },
-  ...{ reposGetWebhook: get, orgsGetWebhook: get },
-  ...{ reposUpdateWebhook: update, orgsUpdateWebhook: update },
-  ...{ reposDeleteWebhook: remove, orgsDeleteWebhook: remove },
-  ...{ reposPingWebhook: sendPing, orgsPingWebhook: sendPing },
-  ...{ reposGetWebhookConfigForRepo: getConfig, orgsGetWebhookConfigForOrg: getConfig },
-  ...{ reposUpdateWebhookConfigForRepo: setConfig, orgsUpdateWebhookConfigForOrg: setConfig },
+export const hooks: UserHandlers = {
+  reposListWebhooks: list,
+  orgsListWebhooks: list,
+  reposCreateWebhook: create,
+  orgsCreateWebhook: create,
+  reposGetWebhook: get,
+  orgsGetWebhook: get,
+  reposUpdateWebhook: update,
+  orgsUpdateWebhook: update,
+  reposDeleteWebhook: remove,
+  orgsDeleteWebhook: remove,
+  reposPingWebhook: sendPing,
+  orgsPingWebhook: sendPing,
+  reposGetWebhookConfigForRepo: getConfig,
+  orgsGetWebhookConfigForOrg: getConfig,
+  reposUpdateWebhookConfigForRepo: setConfig,
+  orgsUpdateWebhookConfigForOrg: setConfig,
   reposTestPushWebhook(call, actor) {
     const hook = hookOf(call, actor);
     const scene = { context: call, actor, repo: repoOf(call, actor) };
