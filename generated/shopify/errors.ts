@@ -36,7 +36,6 @@ export const errors: Errors = {
       graphql: {
         status: 200,
         message: 'Throttled',
-        headers: {},
         envelope: {
           errors: [{ message: '{{message}}', extensions: { code: 'THROTTLED' } }],
           extensions: {
@@ -47,6 +46,7 @@ export const errors: Errors = {
             },
           },
         },
+        headers: {},
       },
     },
     server_error: { message: 'Internal Server Error' },
