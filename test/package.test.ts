@@ -37,6 +37,8 @@ beforeAll(async () => {
   await run(copy, 'git', 'init', '--quiet');
   await run(copy, 'git', 'add', '.');
   await run(copy, 'git', ...settings, 'commit', '--quiet', '--no-verify', '--message', 'Copy');
+  // Packing then only brings this up to date. An install from git still builds from nothing.
+  cpSync(join(ROOT, 'dist'), join(copy, 'dist'), { recursive: true });
 });
 
 afterAll(() => rmSync(copy, { recursive: true, force: true }));
