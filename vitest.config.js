@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
@@ -15,8 +14,8 @@ class SlowestFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    // Many tests wait for a process or a download, so a worker for each core would leave some idle.
-    maxWorkers: availableParallelism() + 1,
+    // The default leaves a core idle, which on a small machine is half of it.
+    maxWorkers: '100%',
     sequence: { sequencer: SlowestFirst },
     // Tests generate from real specs and start real processes; these limits only stop a hang.
     testTimeout: 240_000,

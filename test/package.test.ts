@@ -84,6 +84,9 @@ test('installed from `npm pack`, it generates and serves', { timeout: INSTALL_TI
   await installAndUse(join(destination, tarball ?? ''));
 });
 
-test('installed from a git URL, it generates and serves', { timeout: INSTALL_TIMEOUT }, async () => {
+// npm installs every development dependency for this and builds twice, which takes about four minutes.
+const slowTest = test.runIf(process.env.TWINSMITH_SLOW_TESTS);
+
+slowTest('installed from a git URL, it generates and serves', { timeout: INSTALL_TIMEOUT }, async () => {
   await installAndUse(`git+${pathToFileURL(copy)}`);
 });
