@@ -9,3 +9,4 @@ export type { Reply } from './reply.js';
 export type { OperationSchemas, Schema, SchemaTable } from './schema/schema.js';
 export type * from './words.js';
 export type { Change } from './world/changes.js';
+export type { XmlElement } from './xml.js';

@@ -1,5 +1,6 @@
 // Libraries that rules need and may not import. Each loads at its first use.
 import { createRequire } from 'node:module';
+import { escapeXml, parseXml, type Xml } from './xml.js';
 
 const require = createRequire(import.meta.url);
 
@@ -19,6 +20,7 @@ export interface Tools {
   readonly diff: typeof import('diff');
   readonly handlebars: typeof import('handlebars');
   readonly mime: Mime;
+  readonly xml: Xml;
 }
 
 export const tools: Tools = {
@@ -39,4 +41,5 @@ export const tools: Tools = {
     buildHeaderValue: (header) => require('libmime').buildHeaderValue(header),
     decodeQuotedPrintable: (text) => require('libqp').decode(text),
   },
+  xml: { parse: parseXml, escape: escapeXml },
 };
