@@ -128,6 +128,16 @@ export interface Context<A extends Api = UntypedApi> {
   conceal(secret: string): void;
 }
 
+/** A part of a batch. It has the credential, tenant and API version of the request that holds it. */
+export interface InnerRequest {
+  readonly method: string;
+  /** The whole path, with its query string. */
+  readonly url: string;
+  readonly headers?: Readonly<Record<string, string | undefined>>;
+  /** Text and buffers go as they are, and anything else as JSON. */
+  readonly body?: unknown;
+}
+
 /** One request, decoded and valid. */
 export interface Call<A extends Api = UntypedApi, O = UntypedApi['operations'][string]> extends Context<A> {
   readonly operation: string;
@@ -147,6 +157,11 @@ export interface Call<A extends Api = UntypedApi, O = UntypedApi['operations'][s
     /** For a list, a test that each record must also pass. */
     keep?(record: never): boolean;
   }): Part<O, 'response'>;
+  /**
+   * Runs another request to this service inside this transaction, and returns its answer, error or not. It gets a journal
+   * entry of its own. For all or none, send several inside `attempt` and throw the first error.
+   */
+  send(request: InnerRequest): Reply;
   /** An answer with its own status or headers. */
   reply(status: number, body?: unknown, headers?: Record<string, string>): Reply;
 }

@@ -6,6 +6,7 @@ import type { ErrorKind } from './definition.js';
 import { checkedHeaders } from './http/message.js';
 import { type Fields, type Json, own } from './json.js';
 import { LINK_ORIGIN } from './links.js';
+import type { Sent } from './pipeline/inner.js';
 import { type RandomText, randomText } from './random.js';
 import { declaredError, refusal } from './refusal.js';
 import { Reply } from './reply.js';
@@ -46,6 +47,10 @@ export interface Work {
   timeline?: Timeline;
   /** Text that the journal must not hold. */
   secrets?: readonly string[];
+  /** The inner requests that its handlers have run. */
+  sent?: Sent[];
+  /** For an inner request, how many requests it is inside. */
+  depth?: number;
 }
 
 /** A webhook that is yet to be prepared and sent. */
@@ -114,7 +119,7 @@ export class Session implements Context {
 
   attempt(work: () => void): Reply | undefined {
     const { unreported, parcels, notices } = this.work;
-    const [changes, parcelCount] = [[...unreported], parcels.length];
+    const [changes, parcelCount, sentCount] = [[...unreported], parcels.length, this.work.sent?.length];
     try {
       this.store.transaction(work);
       return undefined;
@@ -123,6 +128,7 @@ export class Session implements Context {
       unreported.splice(0, unreported.length, ...changes);
       parcels.length = parcelCount;
       this.work.notices = notices;
+      for (const part of this.work.sent?.slice(sentCount) ?? []) part.undone = true;
       return thrown;
     }
   }

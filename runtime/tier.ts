@@ -13,3 +13,10 @@ export function tierOf(operation: Operation, hasRules: boolean): Tier {
   if (operation.verified) return 'verified';
   return hasRules ? 'modelled' : 'inferred';
 }
+
+const LOWEST_FIRST: readonly Tier[] = ['stub', 'inferred', 'modelled', 'verified'];
+
+/** The tier of a request that holds several operations. */
+export function lowestTier(tiers: readonly (Tier | undefined)[]): Tier {
+  return LOWEST_FIRST.find((tier) => tiers.includes(tier)) ?? 'modelled';
+}

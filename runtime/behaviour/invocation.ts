@@ -1,4 +1,6 @@
+import type { InnerRequest } from '../connector.js';
 import type { Fields } from '../json.js';
+import type { Reply } from '../reply.js';
 import type { Route } from '../service.js';
 import type { Session } from '../session.js';
 
@@ -18,6 +20,8 @@ export interface Invocation extends Input {
   readonly origin: string;
   /** The request's path with its query string. */
   readonly url: string;
+  /** Absent for seed data and GraphQL fields, which are no requests of their own. */
+  readonly send?: (request: InnerRequest) => Reply;
   /** From a handler: a test that each record of a list must also pass. */
   readonly keep?: (record: never) => boolean;
 }

@@ -31,7 +31,7 @@ export class Encounter {
 
   constructor(
     private readonly schedule: Schedule,
-    private readonly call: FaultedCall,
+    readonly call: FaultedCall,
   ) {}
 
   /** For the journal. */

@@ -14,6 +14,8 @@ export interface Subject {
   readonly operations?: readonly string[];
   /** Tells one credential from another. */
   readonly credential?: string;
+  /** The batch that it is a part of. A fault that matches the batch has had its chance. */
+  readonly within?: Subject;
 }
 
 /** One fault of a world's list, with its counts. */
@@ -41,7 +43,7 @@ export class Armed {
 
   /** Counts `subject` if it matches, and says whether its turn has come. */
   isDue(subject: Subject): boolean {
-    if (!this.matches(subject)) return false;
+    if (!this.matches(subject) || (subject.within && this.matches(subject.within))) return false;
     this.matched++;
     const { rate, nth, times = Infinity } = this.fault;
     if (this.met >= times) return false;

@@ -8,14 +8,13 @@ import type { Twin } from '../pipeline/pipeline.js';
 import { Reply } from '../reply.js';
 import type { Route, Service } from '../service.js';
 import type { Session } from '../session.js';
-import { tierOf } from '../tier.js';
+import { lowestTier, tierOf } from '../tier.js';
 import type { RootKind } from './address.js';
 import type { GraphqlPlan, GraphqlResult, RootField } from './hooks.js';
 import { isConnection, library, schemaOf } from './library.js';
 import { type GraphqlRequest, planOf } from './plan.js';
 import { blank, fieldValue, paged, watched } from './values.js';
 
-const LOWEST_FIRST: readonly Tier[] = ['stub', 'inferred', 'modelled', 'verified'];
 const HIGHEST_FIRST: readonly Risk[] = ['destructive', 'write', 'read'];
 /** Lists that lead back to their parents can make a short document's answer grow exponentially. */
 const MOST_VALUES = 100_000;
@@ -50,7 +49,7 @@ export function graphqlHandler(
     const { document, plan } = planned;
     const routes = routesOf(service, plan);
     const tiers = routes.map((route) => tierOf(route.operation, handlersOf(twin, route).length > 0));
-    trace.tier = LOWEST_FIRST.find((tier) => tiers.includes(tier)) ?? 'modelled';
+    trace.tier = lowestTier(tiers);
     Object.assign(trace, reachOf(routes));
 
     const run = (): GraphqlResult => execute({ session, twin, call, kind: plan.kind }, schema, document, request);

@@ -39,6 +39,7 @@ export function meetFaults(
     // In basic authentication the key may be either half.
     credential: work.caller && `${work.caller.key} ${headers.authorization}`,
     now: session.worldNow,
+    within: trace.outer?.encounter?.call,
   });
   const refusal = trace.encounter.before();
   if (!refusal) return;

@@ -1,7 +1,7 @@
 import { behave } from '../behaviour/behave.js';
 import { expansionsOf, present } from '../behaviour/expand.js';
 import type { Invocation } from '../behaviour/invocation.js';
-import type { Call, Handler } from '../connector.js';
+import type { Call, Handler, InnerRequest } from '../connector.js';
 import { checkedHeaders, type WireRequest } from '../http/message.js';
 import type { Fields } from '../json.js';
 import { Reply } from '../reply.js';
@@ -75,6 +75,12 @@ class HandlerCall extends Session implements Call {
     const result = runHandlers({ ...this.invocation, query, body, keep }, this.inner, this.headers);
     if (result instanceof Reply) throw new Returned(result);
     return result;
+  }
+
+  send(request: InnerRequest): Reply {
+    if (!this.invocation.send)
+      throw new Error(`${this.operation} is not being run as a request, so it cannot send one`);
+    return this.invocation.send(request);
   }
 
   reply(status: number, body?: unknown, headers: Record<string, string> = {}): Reply {

@@ -1,21 +1,20 @@
 // The path of a request, top to bottom: route, version, auth, fault, gate, decode, validate, idempotency, handle,
 // encode, fault again (on the answer), journal.
 import type { Input } from '../behaviour/invocation.js';
-import type { Context, Handler } from '../connector.js';
+import type { Context, Handler, InnerRequest } from '../connector.js';
 import type { Risk, Tier } from '../definition.js';
 import type { Encounter } from '../faults/encounter.js';
 import { graphqlHandler } from '../graphql/execute.js';
 import { parseForm } from '../http/form.js';
-import { MAX_BODY_BYTES, Malformed, type WireRequest, type WireResponse } from '../http/message.js';
-import { messageOf } from '../input-error.js';
+import { MAX_BODY_BYTES, type WireRequest, type WireResponse } from '../http/message.js';
 import { own } from '../json.js';
 import { withOrigin } from '../links.js';
 import { randomText } from '../random.js';
-import { Reply } from '../reply.js';
+import type { Reply } from '../reply.js';
 import type { Route, Service } from '../service.js';
 import type { Session } from '../session.js';
 import type { RowChange } from '../store/store.js';
-import { tierOf } from '../tier.js';
+import { lowestTier, tierOf } from '../tier.js';
 import { chooseVersion, liftsFor, refuseRemoved } from '../versions.js';
 import type { WorldState } from '../world/state.js';
 import { authenticate, type Key } from './auth.js';
@@ -24,6 +23,8 @@ import { encode } from './encode.js';
 import { hasWritten, meetFaults } from './fault.js';
 import { handle } from './handle.js';
 import { idempotencyKey } from './idempotency.js';
+import { afterParts, ownChanges, partsOf, recordParts, sendInner } from './inner.js';
+import { entryOf, replyTo } from './outcome.js';
 import { validateRequest } from './validate.js';
 
 /** A service as it runs in one world. */
@@ -49,6 +50,8 @@ export interface Trace {
   changes?: readonly RowChange[];
   replayed?: true;
   encounter?: Encounter;
+  /** For an inner request, the one whose handler sent it. */
+  outer?: Trace;
 }
 
 interface Answer {
@@ -57,7 +60,6 @@ interface Answer {
 }
 
 const REQUEST_ID_LENGTH = 14;
-const TRACEPARENT = /^00-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
 
 export function serve(world: WorldState, twin: Twin, request: WireRequest): WireResponse {
   const { service } = twin;
@@ -119,6 +121,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
         route,
         origin: twin.origin,
         url: request.url,
+        send: (inner: InnerRequest) => sendInner(world, twin, trace, inner),
       };
       if (service.isGraphqlEndpoint(operation)) rules.unshift(graphqlHandler(session, twin, trace));
       const handlers = overrides ? [...rules, ...overrides] : rules;
@@ -135,26 +138,15 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
 
   const { encounter } = trace;
   const succeeded = reply.status < 400 && !reply.problem;
-  const response = encounter && succeeded ? encounter.after(truthful, hasWritten(world, trace)) : truthful;
+  const parts = partsOf(trace);
+  const met = encounter && succeeded ? encounter.after(truthful, hasWritten(world, trace)) : truthful;
+  const response = succeeded && met === truthful ? afterParts(world, parts, met) : met;
   const fault = encounter?.met;
+  const delay = parts.reduce((sum, part) => sum + (part.trace.encounter?.met?.seconds ?? 0), fault?.seconds ?? 0);
+  if (parts.length > 0) trace.tier = lowestTier([trace.tier, ...parts.map((part) => part.trace.tier)]);
 
-  world.record(trace.session, trace.changes ?? [], {
-    kind: 'request',
-    method: request.method,
-    path,
-    operation: trace.route?.id,
-    tier: trace.tier,
-    risk: trace.risk ?? trace.route?.operation.risk,
-    fields: trace.fields,
-    query: trace.input?.query,
-    body: trace.input?.body,
-    status: reply.status,
-    response: reply.body,
-    error: reply.problem?.message,
-    replayed: trace.replayed,
-    traceparent: TRACEPARENT.exec(request.headers.traceparent ?? '')?.[0],
-    ...(fault && { fault }),
-  });
+  recordParts(world, parts);
+  world.record(trace.session, ownChanges(trace), entryOf(request, trace, reply));
 
   const headers: Record<string, string> = {
     date: world.httpDate(),
@@ -172,7 +164,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     status,
     headers,
     body: service.connector.pages && typeof body === 'string' ? withOrigin(body, twin.origin) : body,
-    ...(fault?.seconds && { delay: fault.seconds }),
+    ...(delay > 0 && { delay }),
   };
 }
 
@@ -195,9 +187,6 @@ function attempt(session: Session, work: () => Answer): Answer {
   try {
     return work();
   } catch (thrown) {
-    if (thrown instanceof Reply) return answer(thrown);
-    if (thrown instanceof Malformed) return answer(session.refuse('malformed_request', { reason: thrown.reason }));
-    session.note(thrown instanceof Error ? String(thrown.stack) : messageOf(thrown));
-    return answer(session.refuse('internal', { reason: messageOf(thrown) }));
+    return answer(replyTo(session, thrown));
   }
 }

@@ -25,6 +25,8 @@ export interface JournalEntry {
   readonly risk?: Risk;
   /** For a GraphQL document, the operations of its root fields. */
   readonly fields?: readonly string[];
+  /** For a batch, the number of requests in it. Their entries come before it, and hold their own risks and changes. */
+  readonly parts?: number;
   /** Typed when the request was valid, else as they were sent. Absent when it was refused before they were read. */
   readonly query?: unknown;
   readonly body?: unknown;

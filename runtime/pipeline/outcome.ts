@@ -1,0 +1,47 @@
+// How a request ended, for its answer and for the journal.
+import { Malformed, type WireRequest } from '../http/message.js';
+import { messageOf } from '../input-error.js';
+import { Reply } from '../reply.js';
+import type { Session } from '../session.js';
+import type { WorldState } from '../world/state.js';
+import type { Trace } from './pipeline.js';
+
+const TRACEPARENT = /^00-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
+
+/** Carries a reset connection past `attempt`, which would take a bare reply for the failure of one part of a batch. */
+export class Reset {
+  constructor(readonly reply: Reply) {}
+}
+
+/** Whatever was thrown becomes an answer in the vendor's error shape. */
+export function replyTo(session: Session, thrown: unknown): Reply {
+  if (thrown instanceof Reply) return thrown;
+  if (thrown instanceof Reset) return thrown.reply;
+  if (thrown instanceof Malformed) return session.refuse('malformed_request', { reason: thrown.reason });
+  session.note(thrown instanceof Error ? String(thrown.stack) : messageOf(thrown));
+  return session.refuse('internal', { reason: messageOf(thrown) });
+}
+
+export function entryOf(request: WireRequest, trace: Trace, reply: Reply): Parameters<WorldState['record']>[2] {
+  const fault = trace.encounter?.met;
+  const parts = trace.session.work.sent?.length;
+  return {
+    kind: 'request',
+    method: request.method,
+    path: request.url.split('?', 1)[0] as string,
+    operation: trace.route?.id,
+    tier: trace.tier,
+    // The parts have their own risks, and a write must not count twice.
+    risk: parts ? 'read' : (trace.risk ?? trace.route?.operation.risk),
+    fields: trace.fields,
+    query: trace.input?.query,
+    body: trace.input?.body,
+    status: reply.status,
+    response: reply.body,
+    error: reply.problem?.message,
+    replayed: trace.replayed,
+    traceparent: TRACEPARENT.exec(request.headers.traceparent ?? '')?.[0],
+    ...(parts && { parts }),
+    ...(fault && { fault }),
+  };
+}
