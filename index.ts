@@ -35,6 +35,7 @@ useCatalog(() => import('./generator/catalog/index.js'));
 export interface Services {
   github: GithubApi;
   gmail: GmailApi;
+  postgres: UntypedApi;
   sendgrid: SendgridApi;
   shopify: ShopifyApi;
   slack: SlackApi;

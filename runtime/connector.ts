@@ -1,5 +1,6 @@
 // What hand-written rules see. They import only these types: everything that runs reaches them through the call.
 import type { Definition, ErrorKind } from './definition.js';
+import type { Engine } from './engine.js';
 import type { Hooks } from './hooks.js';
 import type { Fields, Json } from './json.js';
 import type { ConnectorProperties } from './property.js';
@@ -184,6 +185,8 @@ export interface Connector<A extends Api = UntypedApi> extends Hooks<A> {
   readonly extends?: string;
   /** The few operations that most tasks need. An MCP server lists these, and a model finds the rest. */
   readonly featured?: readonly (keyof A['operations'] & string)[];
+  /** A real server that answers in place of the handlers. */
+  readonly engine?: Engine;
   /** What the property suites should know of the rules. Only `gen conform` loads it. */
   readonly properties?: () => Promise<{ default: ConnectorProperties<A> }>;
 }

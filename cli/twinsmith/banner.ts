@@ -24,6 +24,7 @@ function exportsOf(environment: Record<string, string>): string[] {
 
 /** Lists the resource that the most others refer to, which is likely the one that a newcomer knows. */
 function sampleRequest({ operations, resources, auth }: Definition, url: string): string | undefined {
+  if (url.startsWith('postgresql:')) return `psql ${url}`;
   const targets = Object.values(resources).flatMap(({ references = {} }) =>
     Object.values(references).flatMap((reference) => reference.resources),
   );

@@ -10,6 +10,7 @@ export interface WorldFlags {
   seed?: number;
   now?: string;
   data?: string;
+  sql?: string[];
   faults?: string;
   load?: string;
   save?: string;
@@ -32,6 +33,7 @@ export function withWorldFlags(command: Command): Command {
     .option('--seed <number>', 'the seed of ids and other random values (default: 1)', wholeNumber)
     .option('--now <time>', 'where the clock starts: ISO 8601, or "now" (default: the start of 2026)')
     .option('--data <file>', 'a YAML or JSON file of records to start with')
+    .option('--sql <files...>', 'SQL files, or folders of them, that seed the service postgres')
     .option('--faults <file>', 'a YAML or JSON file of faults to inject')
     .option('--load <file>', 'carry on from a saved world')
     .option('--save <file>', 'save the default world when the server is stopped')
@@ -83,12 +85,17 @@ export async function stdinClosedOr(other: Promise<unknown>): Promise<void> {
 
 async function open(
   services: string[],
-  { seed, now, load, allow, webhookHost: webhookHosts }: WorldFlags,
+  { seed, now, sql, load, allow, webhookHost: webhookHosts }: WorldFlags,
   port: number,
 ): Promise<World> {
-  if (load === undefined) return createWorld('default', { services, seed, now, port, webhookHosts, allow }, World);
-  if (seed !== undefined || now !== undefined) {
-    throw new InputError('a saved world has its own seed and time', '--load', 'Leave out --seed and --now.');
+  if (load === undefined)
+    return createWorld('default', { services, seed, now, postgres: { sql }, port, webhookHosts, allow }, World);
+  if (seed !== undefined || now !== undefined || sql) {
+    throw new InputError(
+      'a saved world has its own seed, time and tables',
+      '--load',
+      'Leave out --seed, --now and --sql.',
+    );
   }
   const { loadWorld } = await import('../../runtime/saved/load.js');
   return loadWorld(load, { services: services.length > 0 ? services : undefined, port, webhookHosts, allow }, World);

@@ -26,6 +26,8 @@ export function commandDriver([program = '', ...args]: readonly string[], { prox
     try {
       const env = {
         ...process.env,
+        // It names a superuser.
+        TWINSMITH_POSTGRES_SERVER: undefined,
         ...(await world.environment({ proxy })),
         ...variablesOf(assignment),
         TWINSMITH_USAGE_FILE: usageFile,

@@ -1,5 +1,6 @@
 // A conversation with a model, through its maker's SDK.
 import { InputError, messageOf } from '../../runtime/input-error.js';
+import { optional } from '../../runtime/optional.js';
 import { printable, shortened } from '../../runtime/text.js';
 import { withoutSecrets } from '../batch/secrets.js';
 
@@ -97,17 +98,8 @@ function rootMessage(error: unknown): string {
   return error instanceof Error && error.cause ? rootMessage(error.cause) || error.message : messageOf(error);
 }
 
-async function sdk<T>(name: string, loading: Promise<T>): Promise<T> {
-  try {
-    return await loading;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw error;
-    throw new InputError('drafting needs this package', name, `Run \`npm install --save-dev ${name}\`.`);
-  }
-}
-
 async function anthropic({ model, maxTokens, client }: Settings): Promise<{ url: string; ask: Model['ask'] }> {
-  const { Anthropic } = await sdk('@anthropic-ai/sdk', import('@anthropic-ai/sdk'));
+  const { Anthropic } = await optional('drafting', '@anthropic-ai/sdk', import('@anthropic-ai/sdk'));
   const api = new Anthropic({ ...client, authToken: null });
   return {
     url: api.baseURL,
@@ -123,7 +115,7 @@ async function anthropic({ model, maxTokens, client }: Settings): Promise<{ url:
 }
 
 async function openai({ model, maxTokens, client }: Settings): Promise<{ url: string; ask: Model['ask'] }> {
-  const { OpenAI } = await sdk('openai', import('openai'));
+  const { OpenAI } = await optional('drafting', 'openai', import('openai'));
   const api = new OpenAI(client);
   return {
     url: api.baseURL,

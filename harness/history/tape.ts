@@ -68,8 +68,7 @@ export function recordTape<M extends Apis>(world: Twins<M>): { finish(): Tape } 
         version: TAPE_VERSION,
         name: world.name,
         seed: state.seed,
-        // biome-ignore lint/complexity/useLiteralKeys: a user's world does not show its setup.
-        services: Object.entries(world['setup'].sources).map(([name, source]) => ({ name, source })),
+        services: Object.entries(Twins.setupOf(world).sources).map(([name, source]) => ({ name, source })),
         start: startOf(state, first),
         counters: first.counters,
         steps: heard.map(({ entry, store }) => ({ entry, ...deltaTo(store) })),
@@ -101,7 +100,7 @@ export async function openTape(tape: Tape, { step, ...options }: ReopenOptions =
   if (step !== undefined && !(Number.isInteger(step) && step >= 0 && step <= tape.steps.length)) {
     throw new InputError(`the run has no step ${step}`, 'step', `Use one from 0 to ${tape.steps.length}.`);
   }
-  const setup = await setUpAgain(tape.name, tape.services, options, 'services');
+  const setup = await setUpAgain(tape.name, tape.services, tape.start.rows, options, 'services');
   const services = servicesOf(setup);
   const baseline = new Store({ ...tape.counters });
   restoreRows(baseline, tape.start.rows, services);

@@ -23,7 +23,7 @@ export class Toolbox {
   private readonly callable: ReadonlyMap<string, Callable>;
 
   static of<M extends Apis>(world: World<M>, options: McpOptions): Toolbox {
-    const twins = World.twinsOf(world);
+    const twins = World.twinsOf(world).filter(({ service }) => !service.connector.engine);
     const services = twins.map(({ service }) => service.name);
     const stray = Object.keys(options.keys ?? {}).find((name) => !services.includes(name));
     if (stray) throw new InputError(`this world has no service "${stray}"`, 'keys', suggest(stray, services));
@@ -56,7 +56,6 @@ export class Toolbox {
     this.callable = new Map([...listed, ...allowed].map((tool) => [tool.name, tool]));
   }
 
-  /** A mistake in a call is a result, not a protocol error, so that the model reads it and can try again. */
   /** As `call`, and as late as the twin's answer would be. */
   async answer(name: string, given: Fields, signal: AbortSignal): Promise<CallToolResult> {
     this.lag.seconds = 0;
@@ -65,6 +64,7 @@ export class Toolbox {
     return result;
   }
 
+  /** A mistake in a call is a result, not a protocol error, so that the model reads it and can try again. */
   call(name: string, given: Fields): CallToolResult {
     try {
       const tool = this.callable.get(name);

@@ -41,6 +41,7 @@ export function phraseOf(evidence: Evidence, entry: JournalEntry): string | unde
     return done ? `${done}. ${failed}` : failed;
   }
   if (entry.parts) return changesPhrase(evidence, entry) ?? `Ran a batch of ${many(entry.parts, 'request')}`;
+  if (entry.summary) return entry.summary;
   const answer = valueAt(entry.response, behaviour?.output ?? []);
   const record = kind && recordIn(evidence, entry, kind, answer);
   if (entry.replayed) return `Replayed the earlier answer${record ? ` (${record})` : ''}; nothing changed`;

@@ -6,7 +6,7 @@ import { testKey } from '../../runtime/http/request.js';
 import { InputError } from '../../runtime/input-error.js';
 import { loadConnector } from '../../runtime/load-connector.js';
 import { suggest } from '../../runtime/suggest.js';
-import { createWorld } from '../../runtime/world/create.js';
+import { createWorld, POSTGRES } from '../../runtime/world/create.js';
 import { World } from '../world.js';
 import type { ScenarioData } from './shape.js';
 
@@ -40,6 +40,7 @@ export async function openWorld(
   );
   const definitions = [];
   for (const [index, source] of services.entries()) {
+    if (source === POSTGRES) continue;
     const { connector } = await located(
       () => loadConnector(source),
       () => file.locate(['services', index]),
@@ -63,13 +64,14 @@ export async function openWorld(
   const settings = {
     services,
     keys,
+    postgres: { sql: data.sql && [data.sql].flat().map((one) => resolve(dirname(path), one)) },
     now: data.now,
     allow: [...(data.allow ?? []), ...(options.allow ?? [])],
     port: options.ports ? 0 : (false as const),
   };
   return located(
     () => createWorld(nameOf(path, data), settings, World),
-    ({ where = '' }) => file.locate([where.replace(/\W.*/, '')]),
+    ({ where = '' }) => file.locate([/\.sql\b/i.test(where) ? 'sql' : where.replace(/\W.*/, '')]),
   );
 }
 

@@ -63,6 +63,10 @@ export const scenarioShape = z.strictObject({
     .union([text, z.number()], 'expected a time such as 2026-03-01')
     .optional()
     .describe('Where the clock starts. Default: the start of 2026.'),
+  sql: z
+    .union([text, z.array(text).min(1)])
+    .optional()
+    .describe('SQL files, or folders of them, that seed the service postgres.'),
   data: z
     .union([text, fields], 'expected records by service, or the path of a file')
     .optional()

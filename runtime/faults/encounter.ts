@@ -55,8 +55,8 @@ export class Encounter {
   after(response: WireResponse, wrote: boolean): WireResponse {
     const isJson = typeof response.body === 'string' && /\bjson\b/.test(response.headers['content-type'] ?? '');
     const drifting = isJson ? this.schedule.due(['schema_drift'], this.call) : [];
-    const [failing] = wrote ? this.schedule.due(['fail_after_commit'], this.call) : [];
-    if (failing) return encode(this.fail(failing), undefined);
+    const failure = this.afterCommit(wrote);
+    if (failure) return encode(failure, undefined);
 
     for (const armed of drifting) {
       const drifted = drift(parsed(String(response.body)), armed.fault, (label) => armed.chance(label));
@@ -68,6 +68,12 @@ export class Encounter {
     return response;
   }
 
+  /** The failure that hides a write from the client, if there is one. */
+  afterCommit(wrote: boolean): Reply | undefined {
+    const [failing] = wrote ? this.schedule.due(['fail_after_commit'], this.call) : [];
+    return failing && this.fail(failing);
+  }
+
   private fail(armed: Armed): Reply {
     const reply = this.replyOf(armed);
     this.failure = { ...armed.strike(this.call), status: reply.status };
@@ -76,7 +82,9 @@ export class Encounter {
 
   private replyOf({ fault }: Armed): Reply {
     const { kind, status, retryAfter, headers = {} } = fault;
-    if (kind === 'connection_reset' || fault.reset) {
+    // A database has no status to fail with once it has committed.
+    const isLost = fault.reset || (kind === 'fail_after_commit' && this.call.service.connector.engine);
+    if (kind === 'connection_reset' || isLost) {
       return new Reply(NO_ANSWER, undefined, {}, { message: 'The connection was reset.' });
     }
     const { service, isGraphql, now } = this.call;

@@ -125,6 +125,11 @@ function checkReach(fault: AnyFault, services: ReadonlyMap<string, Service>, mis
     throw never(`no webhooks come from ${names}`, 'Remove it.');
   }
 
+  const met = among.map(({ connector }) => connector.engine?.faults);
+  if (met.every((kinds) => kinds && !kinds.includes(kind))) {
+    throw never(`${names} meets no ${kind}`, `Use one of: ${met.flat().join(', ')}.`);
+  }
+
   if (operation !== undefined && among.every((service) => operationIn(service, operation) === undefined)) {
     const known = among
       .flatMap(({ definition }) => Object.entries(definition.operations))
@@ -151,7 +156,7 @@ function operationsOf(service: Service, name: string | undefined): Operation[] {
 }
 
 function canMeet({ kind, method, risk }: AnyFault, service: Service, operation: Operation): boolean {
-  if (method !== undefined && method !== operation.method) return false;
+  if (method !== undefined && (method !== operation.method || service.connector.engine)) return false;
   if (kind === 'expired_credential' && (operation.public || service.definition.auth.schemes.length === 0)) return false;
   // The risk of a call to a GraphQL endpoint is that of its document.
   const risks = service.isGraphqlEndpoint(operation) ? RISKS : [operation.risk];

@@ -64,6 +64,7 @@ export class Armed {
     const { fault } = this;
     return (
       (fault.service === undefined || fault.service === service.name) &&
+      (service.connector.engine?.faults.includes(fault.kind) ?? true) &&
       (fault.method === undefined || fault.method === method) &&
       hasRisk(risk, fault.risk) &&
       (fault.kind !== 'expired_credential' || credential !== undefined) &&

@@ -1,5 +1,5 @@
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo, Server } from 'node:net';
 import type { Duplex } from 'node:stream';
 // Taken from the module, so that a test's fake timers do not hold an answer for ever.
 import { clearTimeout, setTimeout } from 'node:timers';
@@ -26,7 +26,7 @@ export function isOwnPort(port: number): boolean {
   return ownPorts.has(port);
 }
 
-/** An HTTP server that is reached through a loopback port, from inside the process, or both. */
+/** A server that is reached through a loopback port, from inside the process, or both. */
 export class Endpoint {
   /** Set while it listens. */
   url: string | undefined;
@@ -69,8 +69,12 @@ export class Endpoint {
     this.url = undefined;
     return new Promise((resolve) => {
       this.server.close(() => resolve());
-      for (const connection of this.connections) connection.destroy();
+      this.disconnect();
     });
+  }
+
+  disconnect(): void {
+    for (const connection of this.connections) connection.destroy();
   }
 }
 

@@ -27,7 +27,7 @@ const APPLICATION_ID_AT = 68;
 
 export async function loadWorld<W extends World>(path: string, options: LoadOptions, kind: WorldKind<W>): Promise<W> {
   const contents = await read(path);
-  const setup = await setUpAgain(contents.world.name, contents.services, options, path);
+  const setup = await setUpAgain(contents.world.name, contents.services, contents.rows, options, path);
   const services = servicesOf(setup);
   const rowsOf = (layer: Layer): SavedRow[] => contents.rows.filter((row) => row.layer === layer);
 

@@ -47,10 +47,11 @@ export function restoreRows(store: Store, rows: readonly SavedRow[], services: R
 export async function setUpAgain(
   name: string,
   saved: readonly SavedService[],
+  rows: readonly SavedRow[],
   options: LoadOptions,
   where: string,
 ): Promise<WorldSetup> {
-  const setup = await setUp(name, options.services ?? saved.map(({ source }) => source), options);
+  const setup = await setUp(name, options.services ?? saved.map(({ source }) => source), options, rows);
   const lacking = saved.find((service) => !own(setup.sources, service.name));
   if (lacking)
     throw new InputError(`the world also holds "${lacking.name}"`, where, 'Name all of its services, or none.');

@@ -24,6 +24,10 @@ export function entriesOf(data: unknown, services: ReadonlyMap<string, Service>,
     const service = services.get(name);
     if (!service)
       throw new InputError(`this world has no service "${name}"`, locate([name]), suggest(name, services.keys()));
+    if (service.connector.engine) {
+      const fix = 'Put its rows in a SQL file, and name that with `--sql`, `sql:` or `postgres: { sql }`.';
+      throw new InputError(`${name} takes no seed data`, locate([name]), fix);
+    }
     return membersOf(resources, [name], locate).flatMap(([resource, records]) =>
       recordsOf(service, resource, records, (path) => locate([name, resource, ...path])),
     );

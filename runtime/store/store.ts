@@ -31,9 +31,10 @@ export class Store {
     private readonly tables = new Map<string, Table>(),
   ) {}
 
-  fork(): Store {
+  /** @param keeps Picks the tables that the fork has. */
+  fork(keeps?: (table: string) => boolean): Store {
     const tables = new Map<string, Table>();
-    for (const [name, table] of this.tables) tables.set(name, table.clone());
+    for (const [name, table] of this.tables) if (!keeps || keeps(name)) tables.set(name, table.clone());
     return new Store({ ...this.counters }, tables);
   }
 

@@ -5,6 +5,7 @@ import { readHosts } from '../intercept/hosts.js';
 import { isFields, own } from '../json.js';
 import { loadConnector } from '../load-connector.js';
 import type { Key } from '../pipeline/auth.js';
+import type { SavedRow } from '../saved/rows.js';
 import { Service } from '../service.js';
 import { Store } from '../store/store.js';
 import { suggest } from '../suggest.js';
@@ -15,7 +16,20 @@ import { type Apis, type SeedData, type Untyped, World, type WorldKind, type Wor
 /** A connector's name, the folder of a generated one, or the connector itself. */
 export type ServiceSource = string | Pick<Connector, 'definition'>;
 
+export interface PostgresOptions {
+  /** SQL files, or folders of them, that make the tables and their first rows. */
+  sql?: string | readonly string[];
+  /** A superuser's URL, or "pglite". Default: `TWINSMITH_POSTGRES_SERVER`, else local binaries, else pglite. */
+  server?: string;
+  /** How many clones are kept ready. Default 2. */
+  pool?: number;
+}
+
+export const POSTGRES = 'postgres';
+
 export interface OpenOptions {
+  /** For the service `postgres`. */
+  postgres?: PostgresOptions;
   /** The only credentials that work, by service. Without a list, any well-formed test credential does. */
   keys?: Readonly<Record<string, readonly (string | Key)[]>>;
   /** Hosts that a run may reach besides the twins, such as `api.anthropic.com`, `*.example.com` or `localhost:11434`. */
@@ -47,9 +61,12 @@ export async function createWorld<W extends World = World>(
 ): Promise<W> {
   const { seed = 1, now = DEFAULT_START, data, faults } = options;
   checkedSeed(seed);
-  const store = new Store({ now: toSeconds(now, 'now'), rows: 0, draws: 0, requests: 0 });
+  const counters = { now: toSeconds(now, 'now'), rows: 0, draws: 0, requests: 0 };
 
   const setup = await setUp(name, options.services, options);
+  const [start] = setup.twins.flatMap(({ service }) => service.connector.engine?.start ?? []);
+  const store = start?.fork() ?? new Store(counters);
+  store.counters.now = counters.now;
   const world = await World.open(kind, setup, new WorldState(seed, servicesOf(setup), store));
   try {
     for (const { service } of setup.twins) {
@@ -66,31 +83,47 @@ export async function createWorld<W extends World = World>(
   return world;
 }
 
-export async function setUp(name: string, from: readonly ServiceSource[], options: OpenOptions): Promise<WorldSetup> {
+/** @param saved The rows of the saved world that this one carries on from. */
+export async function setUp(
+  name: string,
+  from: readonly ServiceSource[],
+  options: OpenOptions,
+  saved?: readonly SavedRow[],
+): Promise<WorldSetup> {
   if (!Array.isArray(from) || from.length === 0) {
     throw new InputError('a world needs a list of services', 'services', 'Name at least one. `gen list` shows them.');
   }
-  const twins: WorldSetup['twins'][number][] = [];
-  const sources: Record<string, string> = {};
-  for (const source of from) {
-    const { connector, location } = await loadConnector(source);
-    const service = Service.of(connector);
-    if (own(sources, service.name))
-      throw new InputError(`"${service.name}" is there twice`, 'services', 'Name it once.');
-    sources[service.name] = location;
-    const keys = own(options.keys, service.name)?.map((key) => (typeof key === 'string' ? { key } : key));
-    twins.push({ service, overrides: new Map(), keys });
+  const loaded = [];
+  for (const source of from) loaded.push(source === POSTGRES ? undefined : await loadConnector(source));
+  const names = loaded.map((one) => one?.connector.definition.name ?? POSTGRES);
+  const repeated = names.find((one, index) => names.indexOf(one) !== index);
+  if (repeated) throw new InputError(`"${repeated}" is there twice`, 'services', 'Name it once.');
+  if (options.postgres?.sql !== undefined && !from.includes(POSTGRES)) {
+    throw new InputError('SQL files seed a database, and this world has none', 'services', `Add "${POSTGRES}".`);
   }
 
-  const { keys = {}, hosts = {}, allow = [], port = 0, webhookHosts = [] } = options;
+  const { keys = {}, hosts = {}, port = 0, webhookHosts = [] } = options;
   for (const [option, byService] of Object.entries({ keys, hosts })) {
     if (!isFields(byService))
       throw new InputError('this must be given by service', option, 'Write { service: [...] }.');
-    const stray = Object.keys(byService).find((service) => !own(sources, service));
-    if (stray)
-      throw new InputError(`this world has no service "${stray}"`, option, suggest(stray, Object.keys(sources)));
+    const stray = Object.keys(byService).find((service) => !names.includes(service));
+    if (stray) throw new InputError(`this world has no service "${stray}"`, option, suggest(stray, names));
+    for (const [service, list] of Object.entries(option === 'hosts' ? hosts : {})) readHosts(list, `hosts.${service}`);
   }
-  return { name, twins, sources, port, webhookHosts, hosts, allow: readHosts(allow, 'allow') };
+  const allow = readHosts(options.allow ?? [], 'allow');
+
+  // A database is made last, when no mistake in the options can leave it behind.
+  const twins: WorldSetup['twins'][number][] = [];
+  const sources: Record<string, string> = {};
+  for (const one of loaded) {
+    const connector =
+      one?.connector ?? (await (await import('../postgres/index.js')).openPostgres(options.postgres, saved));
+    const service = Service.of(connector);
+    sources[service.name] = one?.location ?? POSTGRES;
+    const listed = own(keys, service.name)?.map((key) => (typeof key === 'string' ? { key } : key));
+    twins.push({ service, overrides: new Map(), keys: listed });
+  }
+  return { name, twins, sources, port, webhookHosts, hosts, allow };
 }
 
 export function servicesOf({ twins }: WorldSetup): Map<string, Service> {

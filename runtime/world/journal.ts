@@ -34,6 +34,8 @@ export interface JournalEntry {
   readonly response?: unknown;
   /** The words of a refusal, whatever its status and wherever the vendor's envelope puts them. */
   readonly error?: string;
+  /** What it did, in words, where no record tells of that, as for a statement that is not yet committed. */
+  readonly summary?: string;
   readonly notices?: readonly Notice[];
   /** The narrowest scopes that allow it, each with the wider ones that include it. */
   readonly scopes?: Readonly<Record<string, readonly string[]>>;

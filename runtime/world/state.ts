@@ -9,6 +9,9 @@ import type { JournalEntry } from './journal.js';
 
 type Derived = 'number' | 'time' | 'service' | 'tenant' | 'changes' | 'notices' | 'scopes' | 'outside' | 'notes';
 
+/** What is said of an entry. The world adds the rest. */
+export type Recorded = Omit<JournalEntry, Derived>;
+
 /** What the twins of a world share. */
 export class WorldState {
   /** The key of the seed's random stream. */
@@ -53,7 +56,7 @@ export class WorldState {
     return outcome;
   }
 
-  record(session: Session, changes: readonly RowChange[], entry: Omit<JournalEntry, Derived>): void {
+  record(session: Session, changes: readonly RowChange[], entry: Recorded): void {
     const { secrets, notices, scopes } = session.work;
     this.journal.push({
       number: ++this.store.counters.requests,

@@ -1,6 +1,7 @@
 import { tableName } from '../behaviour/rows.js';
 import type { Handler } from '../connector.js';
 import type { Definition } from '../definition.js';
+import type { Attachment } from '../engine.js';
 import type { Fault, FaultSettings } from '../faults/fault.js';
 import { readFaults } from '../faults/read.js';
 import { Schedule } from '../faults/schedule.js';
@@ -46,6 +47,7 @@ export class World<M extends Apis = Untyped> {
   private readonly twins = new Map<string, Twin>();
   private readonly courier: Courier;
   private readonly endpoints = new Map<Twin, Endpoint>();
+  private readonly attachments = new Map<Twin, Attachment>();
   private readonly network: Network;
   private advancing: Promise<unknown> = Promise.resolve();
 
@@ -65,6 +67,10 @@ export class World<M extends Apis = Untyped> {
     return [...world.twins.values()];
   }
 
+  static setupOf<M extends Apis>(world: World<M>): WorldSetup {
+    return world.setup;
+  }
+
   static stateOf<M extends Apis>(world: World<M>): WorldState {
     return world.shared;
   }
@@ -79,9 +85,17 @@ export class World<M extends Apis = Untyped> {
     const sites = setup.twins.map((given): Site => {
       const { name, definition } = given.service;
       const host = definition.hosts[0]?.replaceAll('*', 'example') ?? `${name}.invalid`;
-      const twin = { ...given, overrides: new Map(given.overrides), origin: `https://${host}` };
+      const attachment = given.service.connector.engine?.attach(shared, given.service);
+      const twin = {
+        ...given,
+        overrides: new Map(given.overrides),
+        origin: attachment?.urlAt(host) ?? `https://${host}`,
+      };
+      if (attachment) this.attachments.set(twin, attachment);
       // Links in an answer lead back to the address that the client called.
-      const endpoint = createEndpoint((request, origin) => this.serve(origin ? { ...twin, origin } : twin, request));
+      const endpoint =
+        attachment?.endpoint ??
+        createEndpoint((request, origin) => this.serve(origin ? { ...twin, origin } : twin, request));
       this.twins.set(name, twin);
       this.endpoints.set(twin, endpoint);
       const vendors = (definition.hosts.length > 0 ? definition.hosts : [host]).map((each) => hostPattern(each));
@@ -113,8 +127,9 @@ export class World<M extends Apis = Untyped> {
   };
 
   /** Resolves when every webhook that is on its way has been answered or has failed. A late one waits for the clock. */
-  settled(): Promise<void> {
-    return outsideRuns(() => this.courier.flush());
+  async settled(): Promise<void> {
+    for (const attachment of this.attachments.values()) await attachment.settled();
+    await outsideRuns(() => this.courier.flush());
   }
 
   /**
@@ -203,7 +218,7 @@ export class World<M extends Apis = Untyped> {
   ): () => void;
   override<S extends keyof M & string>(service: S, route: `${string} /${string}`, handler: Handler<M[S]>): () => void;
   override(name: string, operation: string, typed: (call: never) => unknown): () => void {
-    const { service, overrides } = this.twin(name);
+    const { service, overrides } = this.httpTwin(name);
     const id = service.operationId(operation);
     const handler = typed as Handler;
     overrides.set(id, [...(overrides.get(id) ?? []), handler]);
@@ -230,7 +245,7 @@ export class World<M extends Apis = Untyped> {
    * is the answer's `delay`, and a reset connection is status 0.
    */
   request(service: keyof M & string, request: WireRequest): WireResponse {
-    return this.serve(this.twin(service), request);
+    return this.serve(this.httpTwin(service), request);
   }
 
   /** Returns to the records, ids and time that the world started with, and empties the journal. */
@@ -241,6 +256,7 @@ export class World<M extends Apis = Untyped> {
     this.shared.journal = [];
     this.shared.faults = this.shared.faults?.restarted();
     this.network.forgetRefusals();
+    for (const attachment of this.attachments.values()) attachment.restart();
     this.courier.abandon();
   }
 
@@ -266,6 +282,7 @@ export class World<M extends Apis = Untyped> {
   async close(): Promise<void> {
     this.courier.abandon();
     await this.network.close();
+    for (const attachment of this.attachments.values()) await attachment.close();
   }
 
   private serve(twin: Twin, request: WireRequest): WireResponse {
@@ -296,7 +313,8 @@ export class World<M extends Apis = Untyped> {
 
   private async listen(firstPort: number): Promise<void> {
     for (const [index, [twin, endpoint]] of [...this.endpoints].entries()) {
-      twin.origin = await endpoint.listen(firstPort && firstPort + index);
+      const url = await endpoint.listen(firstPort && firstPort + index);
+      twin.origin = this.attachments.get(twin)?.urlAt(new URL(url).host) ?? url;
     }
   }
 
@@ -304,6 +322,12 @@ export class World<M extends Apis = Untyped> {
     const twin = this.twins.get(name);
     if (twin) return twin;
     throw new InputError(`there is no service "${name}"`, `world "${this.name}"`, suggest(name, this.twins.keys()));
+  }
+
+  private httpTwin(name: string): Twin {
+    const twin = this.twin(name);
+    if (!this.attachments.has(twin)) return twin;
+    throw new InputError('it does not speak HTTP', name, `Connect its own client to world.services.${name}.`);
   }
 
   private byService<T>(value: (twin: Twin) => unknown): T {

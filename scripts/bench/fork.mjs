@@ -1,7 +1,7 @@
 import { mockworld } from '../../dist/index.js';
+import { median } from './statistics.mjs';
 
 const ROUNDS = 500;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function worldOf(records, port) {
   const world = await mockworld('bench', { services: ['stripe'], port });

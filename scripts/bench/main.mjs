@@ -4,6 +4,7 @@ import { cpus } from 'node:os';
 const BENCHMARKS = {
   generate: async () => (await import('./generate.mjs')).benchGenerate(),
   fork: async () => (await import('./fork.mjs')).benchFork(),
+  postgres: async () => (await import('./postgres.mjs')).benchPostgres(),
   runs: async () => (await import('./runs.mjs')).benchRuns(),
   billing: async () => (await import('./billing.mjs')).benchBilling(),
 };

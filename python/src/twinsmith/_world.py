@@ -27,6 +27,7 @@ def mockworld(
     seed: int | None = None,
     now: Time | None = None,
     data: Mapping[str, Any] | Path | None = None,
+    sql: Sequence[Path] = (),
     faults: Sequence[Mapping[str, Any]] | Path | None = None,
     allow: Sequence[str] = (),
     webhook_hosts: Sequence[str] = (),
@@ -34,10 +35,11 @@ def mockworld(
     """Starts a server with a twin of each service. Use the world in a `with` block, or close it.
 
     `data` holds the records to start with, or is the path of a YAML or JSON file of them, and `faults` likewise.
+    `sql` lists the files that seed the service `postgres`.
     `allow` lists the hosts besides the twins that a run may reach, such as the agent's model provider.
     """
     __tracebackhide__ = True
-    for option, value in {"services": services, "allow": allow, "webhook_hosts": webhook_hosts}.items():
+    for option, value in {"services": services, "sql": sql, "allow": allow, "webhook_hosts": webhook_hosts}.items():
         if isinstance(value, str | os.PathLike):
             raise InputError(f"{option} must be a list. Write {option}=[{value!r}].")
     parse_allowed(allow)
@@ -50,6 +52,7 @@ def mockworld(
     server = Server(
         [
             *(f"--{flag}={value}" for flag, value in flags.items() if value is not None),
+            *(f"--sql={os.fspath(path)}" for path in sql),
             *(f"--webhook-host={host}" for host in webhook_hosts),
             "--",
             *(os.fspath(service) for service in services),
