@@ -27,6 +27,8 @@ export interface ModelOperation extends OperationSchemas {
   bodyType?: BodyType;
   /** The status that `response` belongs to. */
   status: number;
+  /** The headers that any success declares, in lower case. */
+  responseHeaders?: string[];
   /** The media type of `response`, when it is not JSON. */
   produces?: string;
   /** Declared failures, by status: `404`, `4XX` or `default`. */

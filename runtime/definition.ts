@@ -51,6 +51,7 @@ export interface Operation {
   readonly verified?: true;
   /** Absent for a stub. */
   readonly behaviour?: Behaviour;
+  readonly job?: Job;
 }
 
 /** What an operation does to the store when no handler says otherwise. */
@@ -80,9 +81,28 @@ export interface Behaviour {
   readonly transition?: string;
   /** Fields that the operation always writes. Values may hold the placeholders of `Schema.initial`. */
   readonly set?: Readonly<Record<string, Json>>;
+  /** Fields that a create writes once it has answered, so that the next read finds the work finished. */
+  readonly afterwards?: Readonly<Record<string, Json>>;
   readonly paging?: Paging;
   /** By query parameter. */
   readonly filters?: Readonly<Record<string, Filter>>;
+}
+
+/** The record that an asynchronous operation leaves for its client to poll. */
+export interface Job {
+  /** The operation that reads it. */
+  readonly read: string;
+  /** Its fields once the work is done. Values may hold the placeholders of `Schema.initial`. */
+  readonly finished: Readonly<Record<string, Json>>;
+  /** The response headers that give its URL. */
+  readonly headers?: readonly string[];
+  /** Where the response has the job itself, its id and its URL. */
+  readonly output?: readonly string[];
+  readonly idAt?: readonly string[];
+  readonly urlAt?: readonly string[];
+  /** Its fields for the id and the URL of the record that was worked on. */
+  readonly targetId?: string;
+  readonly targetUrl?: string;
 }
 
 /** A path parameter that narrows an operation to the records under one parent. */
@@ -104,13 +124,25 @@ export interface Paging {
   readonly before?: string;
   /** A parameter that takes the opaque value of `nextToken`. */
   readonly token?: string;
-  /** A page number, from 1. */
+  /** A page number, from 1 unless `firstPage` is 0. */
   readonly page?: string;
+  readonly firstPage?: 0;
   readonly offset?: string;
   readonly hasMore?: readonly string[];
   readonly nextToken?: readonly string[];
   readonly nextUrl?: readonly string[];
   readonly total?: readonly string[];
+  readonly isLast?: readonly string[];
+  /** These are numbers. */
+  readonly pageCount?: readonly string[];
+  readonly thisPage?: readonly string[];
+  readonly nextPage?: readonly string[];
+  readonly thisLimit?: readonly string[];
+  readonly thisOffset?: readonly string[];
+  readonly nextOffset?: readonly string[];
+  /** The next page's URL goes into a `Link` header. */
+  readonly link?: true;
+  readonly totalHeader?: string;
   /** The path of the list itself. */
   readonly self?: readonly string[];
 }

@@ -191,9 +191,21 @@ class Prober {
     ]);
     const record: Fields = { ...Object.fromEntries(sent), ...(isFields(answered) && answered) };
     const receipt = behaviour.idAt && valueAt(body, behaviour.idAt);
-    const id = named ?? this.idIn(location, behaviour) ?? receipt ?? own(record, field);
+    const id = named ?? (await this.idAfter(route, location)) ?? receipt ?? own(record, field);
     if (id === undefined || id === null) throw new Disagreement('the create does not tell the id', route.id);
     return { id, under, record, marks, route };
+  }
+
+  /** The new record's id as `Location` gives it: at once, or through the job that it leads to. */
+  private async idAfter(route: Route, location: string | null): Promise<unknown> {
+    const { job } = route.operation;
+    if (!location || !job?.headers?.includes('location')) return this.idIn(location, behaviourOf(route));
+    const read = this.service.route(job.read);
+    const path = { ...this.service.match('GET', new URL(location).pathname)?.params };
+    const { body } = await this.expect('read', read, { ...this.blank(read), path });
+    const field = (name = ''): unknown => valueAt(body, [...(behaviourOf(read).output ?? []), name]);
+    const url = field(job.targetUrl);
+    return field(job.targetId) ?? this.idIn(typeof url === 'string' ? url : null, behaviourOf(route));
   }
 
   private idIn(location: string | null, behaviour: Behaviour): string | undefined {

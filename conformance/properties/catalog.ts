@@ -33,7 +33,9 @@ export class Catalog {
         ({ removes }) => own(removes, id) ?? [],
       );
       const removed = removals.filter((removal) => removal !== true);
-      const usable = resource && namesOneRecord(behaviour, resource) && !removals.includes(true);
+      // An answer that shows a job says nothing of what a read of the record will show.
+      const usable =
+        resource && !route.operation.job?.output && namesOneRecord(behaviour, resource) && !removals.includes(true);
       return usable ? [{ ...route, behaviour, resource, removed }] : [];
     });
     return new Catalog(service, properties, endpoints);

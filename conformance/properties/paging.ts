@@ -80,7 +80,7 @@ function nextPage(first: Plan, { body }: Exchange, page: number, ids: readonly s
     if (name) return withPaging(first, name, searchParams.get(name));
   }
   if (paging.after) return withPaging(first, paging.after, ids.at(-1));
-  if (paging.page) return withPaging(first, paging.page, page + 1);
+  if (paging.page) return withPaging(first, paging.page, page + (paging.firstPage ?? 1));
   return paging.offset ? withPaging(first, paging.offset, ids.length) : undefined;
 }
 

@@ -8,7 +8,10 @@ import { type Exchange, fieldsIn, recordIn } from './exchange.js';
 /** What a read must show after a successful write: the fields that it answered with, and over them those sent. */
 export function promisedBy(catalog: Catalog, exchange: Exchange): Fields {
   const { behaviour, resource } = exchange.endpoint;
-  const normalised = own(catalog.properties.normalised, behaviour.resource) ?? [];
+  const normalised = [
+    ...(own(catalog.properties.normalised, behaviour.resource) ?? []),
+    ...Object.keys(behaviour.afterwards ?? {}),
+  ];
   const shown = recordIn(exchange) ?? {};
   const written = Object.entries({ ...shown, ...sentFields(catalog, exchange) });
   const kept = Object.fromEntries(written.filter(([name]) => !normalised.includes(name)));

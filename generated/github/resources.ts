@@ -164,7 +164,12 @@ export const resources: Record<string, Resource> = {
     updatedAt: 'updated_at',
   },
   automated_security_fixes: { noun: 'automated security fixes', schema: 'check-automated-security-fixes' },
-  blocks: { noun: 'block', schema: 'simple-user', id: { field: 'id', namedBy: 'client', format: 'integer' } },
+  blocks: {
+    noun: 'block',
+    schema: 'simple-user',
+    id: { field: 'login', namedBy: 'client', format: 'token', length: 24 },
+    indexes: ['id'],
+  },
   caches: {
     noun: 'cach',
     schema: 'cach_record',
@@ -574,7 +579,7 @@ export const resources: Record<string, Resource> = {
   outside_collaborators: {
     noun: 'outside collaborator',
     schema: 'simple-user',
-    id: { field: 'id', namedBy: 'client', format: 'integer', scoped: true },
+    id: { field: 'login', namedBy: 'client', format: 'token', length: 24, scoped: true },
   },
   package_versions: {
     noun: 'package version',
@@ -874,6 +879,12 @@ export const resources: Record<string, Resource> = {
     createdAt: 'created_at',
     updatedAt: 'updated_at',
     indexes: ['login'],
+  },
+  emails: {
+    noun: 'email',
+    schema: 'stored_email',
+    id: { field: 'id', namedBy: 'server', format: 'integer' },
+    indexes: ['user'],
   },
   organizations: {
     noun: 'organization',

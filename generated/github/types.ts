@@ -161,6 +161,7 @@ export type Records = {
   workflow_runs: WorkflowRun;
   workflows: Workflow;
   users: StoredUser;
+  emails: StoredEmail;
   organizations: StoredOrganization;
   memberships: StoredMembership;
   teams: StoredTeam;
@@ -15477,6 +15478,8 @@ export type StoredCommitComment = {
   updated_at: string;
 };
 
+export type StoredEmail = { id: number; user: string; email: string };
+
 export type StoredEnvironment = {
   id: number;
   repository_id: number;
@@ -20970,11 +20973,11 @@ export type UsersListEmailsForAuthenticatedUserQuery = { per_page?: number; page
 
 export type UsersListEmailsForAuthenticatedUserResponse = Email[];
 
-export type UsersAddEmailForAuthenticatedUserBody = { emails: string[] };
+export type UsersAddEmailForAuthenticatedUserBody = { emails: string[] } | string[];
 
 export type UsersAddEmailForAuthenticatedUserResponse = Email[];
 
-export type UsersDeleteEmailForAuthenticatedUserBody = { emails: string[] };
+export type UsersDeleteEmailForAuthenticatedUserBody = { emails: string[] } | string[];
 
 export type UsersListFollowersForAuthenticatedUserQuery = { per_page?: number; page?: number };
 

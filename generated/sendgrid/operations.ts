@@ -117,7 +117,11 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 202,
     bodyType: 'json',
-    behaviour: { kind: 'create', resource: 'contact_exports' },
+    behaviour: {
+      kind: 'create',
+      resource: 'contact_exports',
+      afterwards: { status: 'ready', completed_at: '{{now}}' },
+    },
   },
   ListExportContact: {
     method: 'GET',

@@ -1,4 +1,4 @@
-import type { Behaviour, Definition, Machine, Resource, Risk } from '../../runtime/definition.js';
+import type { Behaviour, Definition, Job, Machine, Resource, Risk } from '../../runtime/definition.js';
 import type { Schema } from '../../runtime/schema/schema.js';
 import type { Evidence, Model } from '../model.js';
 import { type FieldMap, fieldsOf } from './shapes.js';
@@ -11,9 +11,10 @@ export interface Draft {
   readonly components: Record<string, Schema>;
   readonly resources: Map<string, Writable<Resource>>;
   readonly machines: Map<string, Machine>;
-  /** These three are by operation id. A verb is what follows the record in the path of an action. */
+  /** These four are by operation id. A verb is what follows the record in the path of an action. */
   readonly behaviours: Map<string, Writable<Behaviour>>;
   readonly verbs: Map<string, string>;
+  readonly jobs: Map<string, Job>;
   readonly risks: Map<string, Risk>;
   readonly evidence: Evidence[];
 }
@@ -28,6 +29,7 @@ export function newDraft(model: Model): Draft {
     machines: new Map(),
     behaviours: new Map(),
     verbs: new Map(),
+    jobs: new Map(),
     risks: new Map(),
     evidence: [],
   };

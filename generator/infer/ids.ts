@@ -33,7 +33,7 @@ export function addressedField(
   // `{instance}` and `{instanceIdentifier}` take whatever names one.
   const vague = essence(param, noun) === 'id' && word !== 'id' ? ['arn', 'name', 'slug', 'key', 'code'] : [];
   return (
-    pickScalar(fields, endings, components) ??
+    pickScalar(fields, [...endings, ...(/^user_?name$/.test(snake(param)) ? ['login', 'handle'] : [])], components) ??
     named ??
     [param, ...vague].map((name) => fieldFor(name, scalars, noun)).find(Boolean)
   );

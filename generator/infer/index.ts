@@ -18,8 +18,9 @@ import { inferErrors } from './errors.js';
 import { familiesOf } from './families.js';
 import { inferIndexes } from './filters.js';
 import { groupFamilies } from './groups.js';
+import { inferJobs } from './jobs.js';
 import { inferMachines } from './machines.js';
-import { inferMethods } from './methods.js';
+import { inferMethods, namedInPaths } from './methods.js';
 import { nameGroups } from './names.js';
 import { ownersOf } from './parents.js';
 import { orderVariants } from './records.js';
@@ -44,6 +45,7 @@ export function infer(name: string, model: Model, profile?: Profile): Blueprint 
   inferEffects(draft);
   if (profile) applyOperations(draft, profile);
   inferSpellings(draft);
+  inferJobs(draft, Object.keys(profile?.data.machines ?? {}));
   inferIndexes(draft);
   inferRisks(draft);
   for (const { id } of model.operations) {
@@ -58,7 +60,8 @@ export function infer(name: string, model: Model, profile?: Profile): Blueprint 
 
 function inferResources(draft: Draft, profile: Profile | undefined): void {
   const left = leftToInference(draft.model.operations, profile);
-  const routed = left.filter(({ route, when }) => !fieldAt(route) && !when);
+  const methods = namedInPaths(left);
+  const routed = left.filter((one) => !fieldAt(one.route) && !one.when && !methods.has(one));
   const families = familiesOf({ ...draft.model, operations: routed });
   const named = nameGroups(groupFamilies(families, draft.components), draft.components);
   const places = [...(profile ? applyNames(named, profile) : named)]
@@ -106,5 +109,6 @@ function operationOf(draft: Draft, operation: ModelOperation): Operation {
     public: operation.public,
     scopes,
     behaviour: draft.behaviours.get(id),
+    job: draft.jobs.get(id),
   });
 }

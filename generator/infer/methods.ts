@@ -72,6 +72,19 @@ function methodOf(operation: ModelOperation): Method | undefined {
   return undefined;
 }
 
+/** `POST /CreateOrder` beside `POST /GetOrder` is a method, though each looks like a collection that takes records. */
+export function namedInPaths(operations: readonly ModelOperation[]): Set<ModelOperation> {
+  const methods = operations.flatMap((operation) => {
+    const last = segmentsOf(operation.route).at(-1);
+    const [verb = '', ...noun] = last && !last.param ? wordsOf(last.text) : [];
+    const isNamed = operation.method === 'POST' && VERBS.has(verb) && noun.length > 0;
+    return (isNamed && methodOf(operation)) || [];
+  });
+  const nounsWith = (wanted: Kind) => new Set(methods.filter(({ kind }) => kind === wanted).map(({ noun }) => noun));
+  const [made, read] = [nounsWith('create'), nounsWith('read')];
+  return new Set(methods.filter(({ noun }) => made.has(noun) && read.has(noun)).map(({ operation }) => operation));
+}
+
 /** Gives behaviours to the operations that paths left without one, where a noun has both a create and a read. */
 export function inferMethods(draft: Draft, operations: readonly ModelOperation[]): void {
   const byNoun = new Map<string, Method[]>();

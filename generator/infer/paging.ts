@@ -20,7 +20,15 @@ const NEXT_TOKEN =
   cursor page_token after`);
 const NEXT_URL = wordSet('next_url next_page_url next_link odata_next_link next_page_uri next_href after_url');
 const NEXT = wordSet('next next_page');
-const TOTAL = wordSet('total_count total total_results total_items total_size total_records total_entries count');
+const TOTAL = wordSet(
+  'total_count total total_results total_items total_size total_records total_entries total_elements count',
+);
+const IS_LAST = wordSet('is_last last is_last_page last_page');
+const PAGE_COUNT = wordSet('total_pages page_count num_pages pages last_page');
+const THIS_PAGE = wordSet('page current_page page_number page_num page_no number');
+const THIS_LIMIT = wordSet('limit per_page page_size max_results size');
+const THIS_OFFSET = wordSet('offset skip start_at');
+const TOTAL_HEADERS = ['x-total-count', 'x-total', 'total-count'];
 
 interface Leaf {
   readonly path: string[];
@@ -55,6 +63,16 @@ export function inferPaging(
   // A bare `next` is the token only when the parameter is a cursor and nothing says that it is a link.
   const nextIsToken = token !== undefined && /cursor/i.test(token) && !next?.schema.format && next?.path[0] !== 'links';
   const untaken = [...query.keys()].filter((name) => name !== token);
+  const page = pick(
+    untaken.filter((name) => typeOf(name)),
+    PAGE,
+  );
+  const offset = pick(numeric, OFFSET) ?? pick(untaken, ['offset']);
+  const pageSchema = page === undefined ? undefined : query.get(page);
+  const startsAtZero = String(pageSchema?.default ?? scalarOf(pageSchema, components)?.default) === '0';
+  const numberFor = (param: string | undefined, names: Iterable<string>): string[] | undefined =>
+    param === undefined ? undefined : leaf(new Set(names), 'integer', 'number')?.path;
+  const declared = operation.responseHeaders ?? [];
   const paging = compact({
     limit,
     defaultLimit: defaultLimit > 0 ? defaultLimit : undefined,
@@ -62,15 +80,23 @@ export function inferPaging(
     after: pick(query.keys(), AFTER),
     before: pick(query.keys(), BEFORE),
     token,
-    page: pick(
-      untaken.filter((name) => typeOf(name)),
-      PAGE,
-    ),
-    offset: pick(numeric, OFFSET) ?? pick(untaken, ['offset']),
+    page,
+    firstPage: startsAtZero ? (0 as const) : undefined,
+    offset,
     hasMore: leaf(HAS_MORE, 'boolean')?.path,
     nextToken: token === undefined ? undefined : (named ?? (nextIsToken ? next : undefined))?.path,
     nextUrl: (leaf(NEXT_URL, 'string') ?? (nextIsToken && !named ? undefined : next))?.path,
     total: leaf(TOTAL, 'integer', 'number')?.path,
+    isLast: leaf(IS_LAST, 'boolean')?.path,
+    pageCount: numberFor(page, PAGE_COUNT),
+    thisPage: numberFor(page, THIS_PAGE),
+    nextPage: numberFor(page, NEXT),
+    thisLimit: numberFor(limit, THIS_LIMIT),
+    thisOffset: numberFor(offset, THIS_OFFSET),
+    nextOffset: numberFor(offset, ['next_offset']),
+    link:
+      declared.includes('link') && (token ?? page ?? offset ?? pick(query.keys(), AFTER)) ? (true as const) : undefined,
+    totalHeader: TOTAL_HEADERS.find((name) => declared.includes(name)),
     self: takesOwnPath(schemaAt(operation.response, ['url'], components), operation.route) ? ['url'] : undefined,
   });
   return Object.keys(paging).length > 0 ? paging : undefined;

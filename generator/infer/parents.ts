@@ -59,7 +59,10 @@ function linkField(
   const nouns = [owner?.name, before?.param ? undefined : before?.text].flatMap((noun) => (noun ? singular(noun) : []));
   const wanted = nouns.flatMap((noun) => [`${noun}_id`, noun]);
   const isSpecific = param.includes('_') || nouns.length === 0;
-  const field = pick(names, isSpecific ? [param, ...wanted] : wanted) ?? (typed.length === 1 ? typed[0] : undefined);
+  // In a compound key, such as `/stock/{warehouse}/{sku}`, each part is a field of the record itself.
+  const isKeyPart = child.home.depth > 1 && prefix.length > child.home.segments.length;
+  const field =
+    pick(names, isSpecific || isKeyPart ? [param, ...wanted] : wanted) ?? (typed.length === 1 ? typed[0] : undefined);
   return field === undefined ? undefined : { field, typed: typed.includes(field) };
 }
 

@@ -33,8 +33,8 @@ export function fieldFor(name: string, fields: FieldMap, noun: string): string |
   );
 }
 
-/** Runs after the profile, whose operations need it too. */
-export function inferSpellings(draft: Draft): void {
+/** For each resource, the first operation that reads a record at a URL with its id. */
+export function readersOf(draft: Draft): Map<string, string> {
   const readers = new Map<string, string>();
   for (const { id, method, route } of draft.model.operations) {
     const behaviour = draft.behaviours.get(id);
@@ -42,6 +42,12 @@ export function inferSpellings(draft: Draft): void {
       behaviour?.kind === 'read' && method === 'GET' && !behaviour.by && route.includes(`{${behaviour.id}}`);
     if (isRead && !readers.has(behaviour.resource)) readers.set(behaviour.resource, id);
   }
+  return readers;
+}
+
+/** Runs after the profile, whose operations need it too. */
+export function inferSpellings(draft: Draft): void {
+  const readers = readersOf(draft);
   for (const operation of draft.model.operations) {
     const behaviour = draft.behaviours.get(operation.id);
     if (!behaviour || !['create', 'update', 'upsert'].includes(behaviour.kind)) continue;
@@ -56,15 +62,17 @@ export function inferSpellings(draft: Draft): void {
         'the record spells these fields otherwise',
       );
     }
-    if (behaviour.kind !== 'create' || showsId(draft, operation, behaviour)) continue;
-    const idAt = receiptOf(draft, operation, behaviour);
+    if (behaviour.kind !== 'create') continue;
+    const isShown = showsId(draft, operation, behaviour);
+    if (isShown && !operation.responseHeaders?.includes('location')) continue;
+    const idAt = isShown ? undefined : receiptOf(draft, operation, behaviour);
     const reader = readers.get(behaviour.resource);
     if (idAt) behaviour.idAt = idAt;
     if (reader !== undefined) behaviour.location = reader;
     if (idAt || reader)
       say(
         `gives the id ${[idAt && `at "${idAt.join('.')}"`, reader && 'in Location'].filter(Boolean).join(' and ')}`,
-        'the answer does not show the field that has it',
+        isShown ? 'the answer declares that header' : 'the answer does not show the field that has it',
       );
   }
 }
@@ -135,7 +143,7 @@ function receiptOf(draft: Draft, { response }: ModelOperation, { resource }: Beh
 }
 
 /** The paths of plain values, shallow ones first. */
-function leavesOf(schema: Schema | undefined, path: readonly string[], components: Components): string[][] {
+export function leavesOf(schema: Schema | undefined, path: readonly string[], components: Components): string[][] {
   const fields = [...fieldsOf(schema, components)];
   const plain = fields.filter(([, field]) => /string|integer|number/.test(scalarOf(field, components)?.type ?? ''));
   const objects = path.length + 1 < DEEPEST_RECEIPT ? fields.filter(([, field]) => isObject(field, components)) : [];

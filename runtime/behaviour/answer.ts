@@ -40,23 +40,25 @@ export function answerWith(invocation: Invocation, record: Fields, records: Reco
   return wrap(invocation, output, item ? [project(record, item, records)] : project(record, view, records));
 }
 
+/** The URL at which the operation `read` gives a record. */
+export function urlOf({ session, path, origin }: Invocation, read: string, record: Fields, id: unknown): string {
+  const reader = session.service.route(read).operation;
+  const valueFor = (name: string): unknown =>
+    name === reader.behaviour?.id ? id : (own(path, name) ?? own(record, name) ?? '-');
+  return (
+    origin +
+    encodeURI(reader.path).replace(/%7B(.*?)%7D/g, (_, name) =>
+      encodeURIComponent(Buffer.from(String(valueFor(decodeURI(name)))).toString()),
+    )
+  );
+}
+
 /** Where the answer is only a receipt, the new record's id goes into that, and into `Location`. */
 export function answerToCreate(invocation: Invocation, record: Fields, records: Records): unknown {
-  const { route, session, path, origin } = invocation;
+  const { route, session } = invocation;
   const { idAt, location } = route.operation.behaviour ?? {};
   const id = records.idOf(record);
-  const reader = location === undefined ? undefined : session.service.route(location).operation;
-  if (reader) {
-    const valueFor = (name: string): unknown =>
-      name === reader.behaviour?.id ? id : (own(path, name) ?? own(record, name) ?? '-');
-    session.header(
-      'location',
-      origin +
-        encodeURI(reader.path).replace(/%7B(.*?)%7D/g, (_, name) =>
-          encodeURIComponent(Buffer.from(String(valueFor(decodeURI(name)))).toString()),
-        ),
-    );
-  }
+  if (location !== undefined) session.header('location', urlOf(invocation, location, record, id));
   const answer = answerWith(invocation, record, records);
   const { response = {} } = route.schemas;
   const blanks = session.blanks(id);

@@ -1,12 +1,13 @@
 // What an operation does when no hand-written rule says otherwise.
 import type { Behaviour } from '../definition.js';
+import { Upload } from '../http/multipart.js';
 import { type Fields, isFields, isPlain, own, put, valueAt, withValueAt } from '../json.js';
-import { fillInitial } from '../schema/blank.js';
 import { fit } from '../schema/fit.js';
 import { namesOf, schemaAt } from '../schema/schema.js';
 import type { Row } from '../store/table.js';
 import { answerToCreate, answerWith, project, stub, wrap } from './answer.js';
 import type { Invocation } from './invocation.js';
+import { answerWithJob, withFixed } from './jobs.js';
 import { list } from './list.js';
 import type { Records } from './records.js';
 import { NO_SCOPE, type Scope } from './rows.js';
@@ -20,23 +21,39 @@ interface Target {
 }
 
 export function behave(invocation: Invocation): unknown {
-  const { behaviour } = invocation.route.operation;
-  if (!behaviour) return stub(invocation);
+  const { session, route } = invocation;
+  const { behaviour, job } = route.operation;
+  const target = behaviour && {
+    ...{ invocation, behaviour },
+    records: session.collection(behaviour.resource),
+    scope: scopeOf(invocation, behaviour),
+  };
+  const { answer, record } = target ? perform(target) : { answer: stub(invocation) };
+  if (!job) return answer;
+  const scope = scopeOf(invocation, session.service.route(job.read).operation.behaviour as Behaviour);
+  return answerWithJob(invocation, job, scope, answer, record);
+}
 
-  const records = invocation.session.collection(behaviour.resource);
-  const target = { invocation, behaviour, records, scope: scopeOf(invocation, behaviour) };
+/** `record` is the one that the request was about, where a job may have to name it. */
+function perform(target: Target): { answer: unknown; record?: Fields } {
+  const { invocation, behaviour, records } = target;
   switch (behaviour.kind) {
     case 'list':
-      return list(invocation, behaviour, records, target.scope);
-    case 'create':
-      return answerToCreate(invocation, create(target), records);
+      return { answer: list(invocation, behaviour, records, target.scope) };
+    case 'create': {
+      const record = create(target);
+      return { record, answer: answerToCreate(invocation, record, records) };
+    }
     case 'read':
     case 'touch':
-      return read(target);
-    case 'delete':
-      return remove(target);
-    default:
-      return answerWith(invocation, update(target), records);
+    case 'delete': {
+      const record = invocation.route.operation.job && find(target)?.value;
+      return { record, answer: behaviour.kind === 'delete' ? remove(target) : read(target) };
+    }
+    default: {
+      const record = update(target);
+      return { record, answer: answerWith(invocation, record, records) };
+    }
   }
 }
 
@@ -118,7 +135,10 @@ function create(target: Target): Fields {
   for (const [field, value] of Object.entries(given)) {
     put(given, field, fit(value, records.fieldSchema(field) ?? {}, undefined, { origin }) ?? value);
   }
-  return records.insert({ ...written(target, records.build(given)), ...given }, scope).value;
+  const record = { ...written(target, records.build(given)), ...given };
+  const { afterwards } = behaviour;
+  records.insert(afterwards ? withFixed(record, afterwards, records) : record, scope);
+  return record;
 }
 
 function hasField({ route, session }: Invocation, { input = [] }: Behaviour, field: string): boolean {
@@ -168,14 +188,27 @@ function inputOf({ invocation, behaviour }: Target): Fields {
 
 /** `record` with the request's input and the operation's fixed fields written over it. */
 function written(target: Target, record: Fields): Fields {
-  const { invocation, behaviour, records } = target;
+  const { behaviour, records } = target;
   const input = inputOf(target);
   for (const name of [records.resource.id?.field, behaviour.id]) if (name !== undefined) delete input[name];
 
-  const merged = { ...records.merge(record, input) };
-  const origin = invocation.session.blanks(records.idOf(record));
-  for (const [field, template] of Object.entries(behaviour.set ?? {})) {
-    put(merged, field, fillInitial(template, records.fieldSchema(field) ?? {}, origin));
-  }
-  return merged;
+  const merged = records.merge(record, { ...aboutUpload(input, records), ...input });
+  return withFixed(merged, behaviour.set ?? {}, records);
+}
+
+const UPLOAD_FIELDS = {
+  filename: ['filename', 'file_name', 'fileName'],
+  size: ['size', 'file_size', 'fileSize', 'size_bytes', 'sizeBytes', 'bytes'],
+  type: ['content_type', 'contentType', 'mime_type', 'mimeType'],
+} as const;
+
+/** The name, size and type of a request's one file, for the fields that the record has for them. */
+function aboutUpload(input: Fields, records: Records): Fields {
+  const [upload, other] = Object.values(input).filter((value) => value instanceof Upload);
+  if (!upload || other) return {};
+  const facts = { filename: upload.filename, size: upload.bytes.length, type: upload.type };
+  const entries = (['filename', 'size', 'type'] as const).flatMap((fact) =>
+    UPLOAD_FIELDS[fact].filter((field) => records.fieldSchema(field)).map((field) => [field, facts[fact]]),
+  );
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }

@@ -61,7 +61,26 @@ export function list(invocation: Invocation, behaviour: Behaviour, records: Reco
       ? undefined
       : path;
   });
-  set(paging.total, () => [...records.scan(where, scope)].filter(matches).length);
+  let counted: number | undefined;
+  const total = (): number => (counted ??= [...records.scan(where, scope)].filter(matches).length);
+  const page = Math.floor(window.skip / window.limit) + (paging.firstPage ?? 1);
+  set(paging.total, total);
+  set(paging.isLast, () => !hasMore);
+  const setNumber = (path: readonly string[] | undefined, value: () => number | undefined): void =>
+    set(path, () => {
+      const number = value();
+      const schema = schemaAt(route.schemas.response, path ?? [], components) ?? {};
+      return number === undefined || scalarProblem(number, resolve(schema, components)) ? none(path) : number;
+    });
+  setNumber(paging.pageCount, () => Math.ceil(total() / window.limit));
+  setNumber(paging.thisPage, () => page);
+  setNumber(paging.nextPage, () => (hasMore ? page + 1 : undefined));
+  setNumber(paging.thisLimit, () => window.limit);
+  setNumber(paging.thisOffset, () => window.skip);
+  setNumber(paging.nextOffset, () => (hasMore ? window.skip + window.limit : undefined));
+  if (paging.totalHeader) session.header(paging.totalHeader, String(total()));
+  if (paging.link && last)
+    session.header('link', `<${nextUrl(invocation, paging, window, last, records)}>; rel="next"`);
   set(paging.nextToken, () => (last ? tokenOf(last) : none(paging.nextToken)));
   set(paging.nextUrl, () => (last ? nextUrl(invocation, paging, window, last, records) : none(paging.nextUrl)));
 
@@ -92,7 +111,7 @@ function windowOf(parameters: Fields, paging: Paging, records: Records): Window 
   const wanted = count(paging.limit, 1) ?? paging.defaultLimit ?? (pages ? USUAL_LIMIT : Infinity);
   const limit = Math.min(wanted, paging.maxLimit ?? Infinity);
   const page = count(paging.page, 0);
-  const skip = count(paging.offset, 0) ?? (page ? (page - 1) * limit : 0);
+  const skip = count(paging.offset, 0) ?? (page ? (page - (paging.firstPage ?? 1)) * limit : 0);
 
   const [after, before, token] = [paging.after, paging.before, paging.token].map((name) => parameter(parameters, name));
   if (after !== undefined && before !== undefined) throw refuse(paging.before, `cannot be used with ${paging.after}`);
@@ -177,7 +196,8 @@ function nextUrl(
   const byNumber = window.skip > 0 || (paging.page !== undefined && searchParams.has(paging.page));
   if (paging.token && !byNumber) searchParams.set(paging.token, tokenOf(last));
   else if (paging.after && !byNumber) searchParams.set(paging.after, String(records.idOf(last.value)));
-  else if (paging.page) searchParams.set(paging.page, String(Math.floor(passed / window.limit) + 1));
+  else if (paging.page)
+    searchParams.set(paging.page, String(Math.floor(passed / window.limit) + (paging.firstPage ?? 1)));
   else if (paging.offset) searchParams.set(paging.offset, String(passed));
   return next.href;
 }

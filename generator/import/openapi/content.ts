@@ -49,11 +49,11 @@ function withSeparators(schema: Schema, media: Node, components: Record<string, 
 export function readResponses(
   operation: Node,
   reading: Reading,
-): Pick<ModelOperation, 'status' | 'response' | 'produces' | 'errors'> {
+): Pick<ModelOperation, 'status' | 'response' | 'responseHeaders' | 'produces' | 'errors'> {
   const responses = children(reading.document.follow(child(operation, 'responses')))
     .map(([key, node]) => ({ status: key.toUpperCase().replace('DEFAULT', 'default'), node }))
     .filter(({ status }) => /^([1-5](\d\d|XX)|default)$/.test(status))
-    .map(({ status, node }) => ({ status, content: bestContent(node, reading) }));
+    .map(({ status, node }) => ({ status, node, content: bestContent(node, reading) }));
 
   // Whole-number keys come in ascending order, so the first match is the lowest.
   const successes = responses.filter(({ status }) => status.startsWith('2'));
@@ -65,9 +65,13 @@ export function readResponses(
   const failures = responses.filter((response) => response !== success && /^[45d]/.test(response.status));
 
   const content = success?.content;
+  const headers = successes.flatMap(({ node }) =>
+    children(child(reading.document.follow(node), 'headers')).map(([name]) => name.toLowerCase()),
+  );
   return {
     status: success && success.status !== 'default' ? Number(success.status.replace('XX', '00')) : 200,
     ...(content?.schema && { response: content.schema }),
+    ...(headers.length > 0 && { responseHeaders: [...new Set(headers)] }),
     ...(content && content.encoding !== 'json' && { produces: content.mediaType }),
     errors: Object.fromEntries(
       failures.map(({ status, content }) => [status, (content?.encoding === 'json' && content.schema) || {}]),
