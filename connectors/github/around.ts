@@ -31,15 +31,20 @@ export function quotaOf(context: Context) {
   return { limit: REQUESTS_PER_HOUR, used, remaining: REQUESTS_PER_HOUR - used, reset };
 }
 
+function charge(context: Context, cost: number): void {
+  const { used, reset } = quotaOf(context);
+  context.table('rate-limit').set(actorOf(context), { used: Math.max(0, used + cost), reset });
+  for (const [name, value] of Object.entries({ ...quotaOf(context), resource: 'core' }))
+    context.header(`x-ratelimit-${name}`, String(value));
+}
+
 export function gate(context: Context, { operation, headers, scopes }: Entrance): undefined {
   const version = headers['x-github-api-version'];
   if (version && !API_VERSIONS.includes(version))
     throw context.error('bad_request', { message: `API version ${version} is not supported.` });
-  const { used, remaining, reset } = quotaOf(context);
+  const { remaining } = quotaOf(context);
   const cost = operation.path === '/rate_limit' ? 0 : 1;
-  if (remaining >= cost) context.table('rate-limit').set(actorOf(context), { used: used + cost, reset });
-  for (const [name, value] of Object.entries({ ...quotaOf(context), resource: 'core' }))
-    context.header(`x-ratelimit-${name}`, String(value));
+  charge(context, Math.min(cost, remaining));
   if (scopes) context.header('x-oauth-scopes', scopes.join(', '));
   if (remaining < cost) throw forbidden(context, 'API rate limit exceeded');
 }
@@ -84,5 +89,8 @@ export function around(call: Call<Api>): unknown {
   if (!reads || answer === undefined) return answer;
   const etag = `"${call.tools.crypto.createHash('sha256').update(JSON.stringify(answer)).digest('hex')}"`;
   call.header('etag', `W/${etag}`);
-  return call.headers['if-none-match']?.includes(etag) ? call.reply(304) : answer;
+  if (!call.headers['if-none-match']?.includes(etag)) return answer;
+  // A conditional request that finds no change is free.
+  if (operation.path !== '/rate_limit') charge(call, -1);
+  return call.reply(304);
 }

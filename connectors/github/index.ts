@@ -10,6 +10,7 @@ import { comments } from './issues/comments.js';
 import { issueLists, issues } from './issues/issues.js';
 import { labels } from './issues/labels.js';
 import { actorOf } from './people/accounts.js';
+import { emails } from './people/emails.js';
 import { organizations } from './people/organizations.js';
 import { teams } from './people/teams.js';
 import { users } from './people/users.js';
@@ -52,7 +53,19 @@ const connector: Connector<Api> = {
   definition,
   handlers: [
     ...handlersOf(
-      [users, organizations, teams, repositoryLists, invitations, issueLists, hooks, gists, searches, rateLimit],
+      [
+        users,
+        emails,
+        organizations,
+        teams,
+        repositoryLists,
+        invitations,
+        issueLists,
+        hooks,
+        gists,
+        searches,
+        rateLimit,
+      ],
       actorOf,
     ),
     ...handlersOf(

@@ -49,3 +49,13 @@ actions:
   # An issue without a body has null there, in a search as elsewhere.
   - target: $.components.schemas['issue-search-result-item'].properties.body
     update: { nullable: true }
+
+  # Addresses may come as a bare list, as labels may.
+  - target: $.paths['/user/emails']['post','delete'].requestBody.content.*.schema
+    remove: true
+  - target: $.paths['/user/emails']['post','delete'].requestBody.content.*
+    update:
+      schema:
+        anyOf:
+          - { type: object, required: [emails], properties: { emails: { type: array, minItems: 1, items: { type: string } } } }
+          - { type: array, minItems: 1, items: { type: string } }

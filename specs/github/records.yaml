@@ -12,9 +12,11 @@ byHand:
     - /search/**
     - /teams/**
     - /user
+    - /user/emails
     - /user/issues
     - /user/memberships/**
     - /user/orgs
+    - /user/public_emails
     - /user/repos
     - /user/repository_invitations/**
     - /user/starred/**
@@ -69,6 +71,7 @@ byHand:
     users:
       { id: integer, login: string, name: string?, email: string?, bio: string?, company: string?, location: string?,
         blog: string?, twitter_username: string?, hireable: boolean?, created_at: time, updated_at: time }
+    emails: { id: integer, user: string, email: string }
     organizations:
       { id: integer, login: string, name: string?, description: string?, email: string?, billing_email: string?,
         company: string?, location: string?, blog: string?, default_repository_permission: read|write|admin|none,
@@ -160,6 +163,7 @@ byHand:
 
 resources:
   users: { indexes: [login] }
+  emails: { indexes: [user] }
   organizations: { indexes: [login], defaults: { members_can_create_repositories: true } }
   memberships: { indexes: [organization] }
   teams: { indexes: [organization] }

@@ -1,5 +1,5 @@
 // Each operation of a team has two routes: by organization and slug, and the older one by id.
-import { repoOf, requireRole, roleFrom, teamsAbove } from '../repos/access.js';
+import { accessOf, repoOf, requireRole, roleFrom, teamsAbove } from '../repos/access.js';
 import { showPermissions, showRepo } from '../repos/views.js';
 import { confirm, forbidden, found, invalid } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
@@ -75,10 +75,16 @@ function deleteTeam(context: Context, { id }: Team): void {
   teams.delete(id);
 }
 
+/** The members of child teams count too. */
+function everyoneIn(context: Context, team: Team): string[] {
+  const below = context.records.teams.list({ parent_id: team.id }).flatMap((child) => everyoneIn(context, child));
+  return unique([...team.members, ...below]);
+}
+
 function showPlace(call: AnyCall, team: Team): unknown {
   const user = found(
     call,
-    team.members.find((member) => sameName(member, pathOf(call).username)),
+    everyoneIn(call, team).find((member) => sameName(member, pathOf(call).username)),
   );
   return {
     url: call.link(`/teams/${team.id}/memberships/${user}`),
@@ -106,7 +112,7 @@ function update(call: AnyCall & Pick<Call<'teamsUpdateInOrg'>, 'body'>, actor: s
 function members(call: AnyCall & { query: { role?: string } }, actor: string): unknown {
   const team = teamOf(call, actor);
   const { role = 'all' } = call.query;
-  const listed = team.members
+  const listed = everyoneIn(call, team)
     .filter((user) => roleInOrganization(call, team.organization, user))
     .filter((user) => role === 'all' || team.maintainers.includes(user) === (role === 'maintainer'));
   return paged(call, listed, (user) => showAccount(call, user));
@@ -119,7 +125,9 @@ function join(call: AnyCall & { body: { role?: string } }, actor: string): unkno
 function repos(call: AnyCall, actor: string): unknown {
   return paged(
     call,
-    call.records.collaborators.list({ team_id: teamOf(call, actor).id }),
+    call.records.collaborators
+      .list({ team_id: teamOf(call, actor).id })
+      .filter(({ repository_id }) => accessOf(call, call.records.repositories.require(repository_id), actor)),
     ({ repository_id, role }) => ({
       ...showRepo(call, call.records.repositories.require(repository_id)),
       ...showPermissions(role),

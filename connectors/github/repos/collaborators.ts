@@ -47,6 +47,7 @@ export const invitations: UserHandlers = {
 export const collaborators: RepoHandlers = {
   reposListCollaborators(call, scene) {
     const { repo } = scene;
+    requireRole(scene, 'write');
     const { affiliation = 'all', permission = 'pull' } = call.query;
     const people = peopleOf(call, repo)
       .filter((user) => affiliation === 'all' || user === repo.owner || grantOf(scene, user))

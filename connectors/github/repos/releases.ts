@@ -25,7 +25,22 @@ const releaseOf = (scene: Scene, id: number): Release =>
     scene.context,
     releasesOf(scene).find((release) => release.id === id),
   );
-const latestOf = (scene: Scene) => releasesOf(scene).find(({ draft, prerelease }) => !draft && !prerelease);
+
+/** By repository, the releases that asked to be the latest, last first. */
+const claims = ({ context }: Scene) => context.table<number[]>('latest-releases');
+
+function latestOf(scene: Scene): Release | undefined {
+  const published = releasesOf(scene).filter(({ draft, prerelease }) => !draft && !prerelease);
+  const order = claims(scene).get(String(scene.repo.id)) ?? [];
+  return order.flatMap((id) => published.filter((release) => release.id === id))[0] ?? published[0];
+}
+
+function claimLatest(scene: Scene, id: number, wanted: string | undefined): void {
+  if (wanted === undefined) return;
+  const others = (claims(scene).get(String(scene.repo.id)) ?? []).filter((other) => other !== id);
+  claims(scene).set(String(scene.repo.id), wanted === 'false' ? others : [id, ...others]);
+}
+
 const assetsOf = ({ context, repo }: Scene, release_id: number): Asset[] =>
   context.records.release_assets.list({ repository_id: repo.id, release_id });
 
@@ -106,6 +121,7 @@ export function createRelease(scene: Scene, input: Call<'reposCreateRelease'>['b
     repository_id: repo.id,
     author: actor,
   });
+  claimLatest(scene, release.id, input.make_latest ?? 'true');
   return settle(scene, release, 'created');
 }
 
@@ -131,6 +147,7 @@ export const releases: RepoHandlers = {
   },
   reposUpdateRelease(call, scene) {
     const { id } = releaseOf(scene, call.path.release_id);
+    claimLatest(scene, id, call.body.make_latest);
     return showRelease(scene, settle(scene, call.records.releases.update(id, pick(call.body, ...FIELDS)), 'edited'));
   },
   reposDeleteRelease(call, scene) {
