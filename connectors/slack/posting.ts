@@ -3,6 +3,7 @@ import type { Context } from '../../generated/slack/index.js';
 import { announceIn, announceMessage } from './events.js';
 import { isDirect, membersOf, partnerOf } from './shared/access.js';
 import { fail } from './shared/answers.js';
+import { areValidBlocks } from './shared/blocks.js';
 import { findMessage, newTs, repliesTo, showMessage, starterOf } from './shared/messages.js';
 import { BOT_USER, type Channel, type Message, requireUser, type User } from './shared/workspace.js';
 
@@ -17,7 +18,6 @@ export interface ContentInput {
 }
 
 const LONGEST_TEXT = 40_000;
-const MOST_BLOCKS = 50;
 const MOST_ATTACHMENTS = 100;
 const PROSE = new Set(['text', 'title', 'pretext', 'value', 'alt_text', 'footer']);
 
@@ -25,10 +25,7 @@ export function contentOf(context: Context, input: ContentInput): Content {
   const { markdown_text = '', text = markdown_text, blocks = [], attachments = [] } = input;
   if (text === '' && blocks.length + attachments.length === 0) throw fail(context, 'no_text');
   if (attachments.length > MOST_ATTACHMENTS) throw fail(context, 'too_many_attachments');
-  const isEmptySection = (block: Message['blocks'][number]) => block.type === 'section' && !block.text && !block.fields;
-  if (blocks.length > MOST_BLOCKS || blocks.some((block) => typeof block.type !== 'string' || isEmptySection(block))) {
-    throw fail(context, 'invalid_blocks');
-  }
+  if (!areValidBlocks(blocks)) throw fail(context, 'invalid_blocks');
   return {
     text: text.slice(0, LONGEST_TEXT),
     block_text: proseIn([blocks, attachments]).join('\n'),

@@ -210,3 +210,16 @@ test('seed data that cannot be mail says why', async () => {
   expect(seeding({ ...question, labels: ['Nowhere'] })).toThrow('Invalid label: Nowhere');
   expect(seeding({ ...question, arrives: '$now - 1h' })).toThrow('arrives is in the past');
 });
+
+test("mail in the trash is listed only when asked for, and the system's labels are not a client's to change", async () => {
+  const { users, seeded } = await gmailWorld({ messages: { asked: question } });
+  const { id } = seeded.messages.asked;
+  await users.messages.trash({ userId, id });
+  const count = async (more) => (await users.messages.list({ userId, ...more })).data.resultSizeEstimate;
+  expect([await count({}), await count({ q: 'in:trash' }), await count({ labelIds: ['TRASH'] })]).toEqual([0, 1, 1]);
+  expect(await refusal(users.messages.modify({ userId, id, requestBody: { addLabelIds: ['SENT'] } }))).toBe(
+    '400 Invalid label: SENT',
+  );
+  expect(await refusal(users.labels.delete({ userId, id: 'INBOX' }))).toBe('400 Invalid delete request');
+  expect(await refusal(users.messages.list({ userId: 'bo@example.com' }))).toMatch(/^403 Delegation denied/);
+});

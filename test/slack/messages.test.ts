@@ -163,3 +163,21 @@ test('search takes words, phrases and modifiers, and sees only what its user can
   expect(await found('refund*', ana)).toEqual(['A secret refund', 'Sent the refunds', 'Refund sent']);
   expect(await refusal(found('refund', bot))).toBe('not_allowed_token_type');
 });
+
+test('blocks that break the limits of Block Kit are refused', async () => {
+  const { bot } = await slackWorld();
+  const words = (length, type = 'mrkdwn') => ({ type, text: 'x'.repeat(length) });
+  const post = (...blocks) => refusal(bot.chat.postMessage({ channel: '#ops', text: 'Hi', blocks }));
+  const header = { type: 'header', text: words(150, 'plain_text') };
+  expect(await post(header, { type: 'section', text: words(3000), fields: [words(2000)] })).toBe('accepted');
+  for (const blocks of [
+    [{ type: 'section', text: words(3001) }],
+    [{ type: 'section', text: 'a bare string' }],
+    [{ type: 'header', text: words(5) }],
+    [{ type: 'actions', elements: [] }],
+    [words(5)],
+    [header, header].map((block) => ({ ...block, block_id: 'same' })),
+  ]) {
+    expect(await post(...blocks)).toBe('invalid_blocks');
+  }
+});
