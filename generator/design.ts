@@ -17,6 +17,8 @@ export interface Design {
   fromShippedPin: boolean;
 }
 
+const MANY_OPERATIONS = 5000;
+
 /** Imports a connector's spec and infers its behaviour. */
 export async function designConnector(name: string, options: ConnectorOptions = {}): Promise<Design> {
   const inputs = await findInputs(name, options);
@@ -24,7 +26,15 @@ export async function designConnector(name: string, options: ConnectorOptions = 
   const { sources, baseDir, overlay } = inputs;
   const { progress } = options;
   progress?.(`Importing the spec of ${name}`);
-  return designFrom(name, await importModel({ sources, baseDir, overlay, progress }), inputs, profile);
+  const imported = await importModel({ sources, baseDir, overlay, progress });
+  const count = imported.model.operations.length;
+  if (count > MANY_OPERATIONS) {
+    progress?.(
+      `${sources.map(({ from }) => from).join(', ')} has ${count} operations, so generating and the first start may ` +
+        'take minutes. An overlay can remove the paths that you do not need.',
+    );
+  }
+  return designFrom(name, imported, inputs, profile);
 }
 
 /** Infers the behaviour of a spec that is already imported. */
