@@ -12,6 +12,7 @@ export interface Model {
   auth: AuthScheme[];
   /** The definitions of a GraphQL schema, in SDL. */
   graphql?: string[];
+  odata?: SchemaTable['odata'];
 }
 
 /** `path` and `query` are object schemas with a property for each parameter. */

@@ -49,6 +49,8 @@ export interface Operation {
   readonly scopes?: readonly string[];
   /** Agrees with recorded traffic. */
   readonly verified?: true;
+  /** The wire protocol answers it by itself. This says what it does, for observations. */
+  readonly builtIn?: string;
   /** Absent for a stub. */
   readonly behaviour?: Behaviour;
   readonly job?: Job;
@@ -185,6 +187,8 @@ export interface IdRule {
   readonly length?: number;
   /** What a token must fit besides, where letters and digits at random would not. */
   readonly within?: Pick<Schema, 'pattern' | 'minLength' | 'maxLength' | 'enum'>;
+  /** The fields of a compound key. The id is their values, joined by slashes. */
+  readonly of?: readonly string[];
   /** Ids are unique only under one parent. */
   readonly scoped?: true;
 }
@@ -312,6 +316,8 @@ export interface Conventions {
   /** Maps of user data, by field name. An update merges keys into them. */
   readonly maps?: Readonly<Record<string, MapLimits>>;
   readonly idempotency?: Idempotency;
+  /** The service speaks OData version 2. By default writes need a CSRF token, and a page holds 1,000 entities. */
+  readonly odata?: { readonly csrf?: boolean; readonly pageSize?: number };
   /** A response header that gets a fresh id. */
   readonly requestId?: { readonly header: string; readonly prefix: string };
 }

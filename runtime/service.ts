@@ -6,6 +6,7 @@ import type { WireRequest } from './http/message.js';
 import { OperationFinder } from './http/operations.js';
 import { InputError } from './input-error.js';
 import { own } from './json.js';
+import type { Protocol } from './protocol.js';
 import type { Components, OperationSchemas, Schema, SchemaTable } from './schema/schema.js';
 import { suggest } from './suggest.js';
 import { isSkeleton } from './tier.js';
@@ -28,6 +29,8 @@ const services = new WeakMap<Connector, Service>();
 export class Service {
   readonly name: string;
   readonly definition: Definition;
+  /** Set by `load`, for a service whose wire protocol has a grammar of its own. */
+  protocol?: Protocol;
   private readonly routes = new Map<string, Route>();
   private table?: SchemaTable;
   private graph?: { endpoint?: string; fields: Map<string, string> };
@@ -49,6 +52,15 @@ export class Service {
     }
   }
 
+  /** Loads what only some services need. A world does this before it serves one. */
+  async load(): Promise<void> {
+    if (this.definition.conventions.odata) this.protocol ??= new (await import('./odata/protocol.js')).OData(this);
+  }
+
+  get odataSources(): NonNullable<SchemaTable['odata']> {
+    return this.schemas.odata ?? [];
+  }
+
   get components(): Components {
     return this.schemas.components;
   }
@@ -58,6 +70,10 @@ export class Service {
     sent: string,
     request?: WireRequest,
   ): { route: Route; params: Record<string, string> } | undefined {
+    if (this.protocol && request) {
+      const route = this.protocol.match(sent, request);
+      return route && { route, params: {} };
+    }
     if (!this.router) {
       const operations = new Map(Object.entries(this.definition.operations).filter(([, { path }]) => !fieldAt(path)));
       for (const [id, handler] of Object.entries(this.connector.pages ?? {})) {

@@ -9,7 +9,7 @@ export function isSkeleton(source: string): boolean {
 
 export function tierOf(operation: Operation, hasRules: boolean): Tier {
   const stateful = operation.behaviour !== undefined && operation.behaviour.kind !== 'touch';
-  if (!hasRules && !stateful) return 'stub';
+  if (!hasRules && !stateful && !operation.builtIn) return 'stub';
   if (operation.verified) return 'verified';
   return hasRules ? 'modelled' : 'inferred';
 }

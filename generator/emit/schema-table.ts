@@ -23,6 +23,7 @@ export function usedSchemas({ schemas, operations, resources }: Blueprint['defin
     components: Object.fromEntries(components),
     operations: Object.fromEntries(usedOperations),
     ...(schemas.graphql && { graphql: schemas.graphql }),
+    ...(schemas.odata && { odata: schemas.odata }),
   };
 }
 
@@ -39,12 +40,13 @@ function strip({ description: _prose, ...schema }: Schema, reached: Set<string>)
 }
 
 /** Compact JSON with a line for each component and operation, so that a diff names what changed. */
-export function schemasFile({ components, operations, graphql }: SchemaTable): string {
+export function schemasFile({ components, operations, graphql, odata }: SchemaTable): string {
   const section = (entries: object): string =>
     Object.entries(entries)
       .map(([name, value]) => `\n${JSON.stringify(name)}:${JSON.stringify(value)}`)
       .join(',');
   const notice = `"$comment":${JSON.stringify(NOTICE)}`;
   const sdl = graphql ? `,\n"graphql":[\n${graphql.map((line) => JSON.stringify(line)).join(',\n')}\n]` : '';
-  return `{${notice},\n"components":{${section(components)}\n},\n"operations":{${section(operations)}\n}${sdl}}\n`;
+  const edmx = odata ? `,\n"odata":${JSON.stringify(odata, null, '\t').replaceAll('\t', '')}` : '';
+  return `{${notice},\n"components":{${section(components)}\n},\n"operations":{${section(operations)}\n}${sdl}${edmx}}\n`;
 }

@@ -3,6 +3,7 @@ import type { Model, Warning } from '../model.js';
 import { loadSource } from '../source/load-source.js';
 import type { LoadedSource, Progress, Source } from '../source/source.js';
 import { isDiscovery } from './discovery/accepts.js';
+import { isEdmx } from './edmx/accepts.js';
 import { isGraphql } from './graphql/accepts.js';
 import { joinGraphql } from './graphql/join.js';
 import { collectWarnings, type Importer } from './importer.js';
@@ -36,6 +37,7 @@ interface Format {
  * Where sources come in several formats, the earlier format is laid over the later, but GraphQL stands beside it.
  */
 const FORMATS: readonly Format[] = [
+  { accepts: isEdmx, load: async () => (await import('./edmx/index.js')).importEdmx },
   { accepts: isGraphql, load: async () => (await import('./graphql/index.js')).importGraphql },
   {
     accepts: ({ isPackage }) => isPackage === true,
@@ -61,6 +63,10 @@ async function importAfresh({ sources, baseDir, overlay, progress }: ImportReque
     if (accepted.length > 0) models.push(mergeParts(await (await format.load())(accepted, { overlay, warn }), warn));
   }
 
+  if (models.length > 1 && models.some(({ odata }) => odata)) {
+    const where = loaded.map(({ from }) => from).join(', ');
+    throw new InputError('OData metadata cannot be joined with another format', where, 'Make a connector of each.');
+  }
   const model = models.reduceRight((later, earlier) =>
     earlier.graphql ? joinGraphql(earlier, later, warn) : layer(earlier, later),
   );

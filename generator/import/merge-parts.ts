@@ -8,6 +8,7 @@ export function mergeParts(parts: readonly Part[], warn: Warn): Model {
   const operations = parts.flatMap((part) => part.operations);
   const auth = new Map(parts.flatMap((part) => part.auth).map((scheme) => [JSON.stringify(scheme), scheme]));
   const graphql = parts.find((part) => part.graphql)?.graphql;
+  const odata = parts.flatMap((part) => part.odata ?? []);
   return {
     apiVersion: parts.find((part) => part.apiVersion)?.apiVersion ?? '',
     hosts: [...new Set(parts.flatMap((part) => part.hosts))],
@@ -15,6 +16,7 @@ export function mergeParts(parts: readonly Part[], warn: Warn): Model {
     operations: withUniqueIds(withoutRepeatedRoutes(operations, warn), warn),
     auth: [...auth.values()],
     ...(graphql && { graphql }),
+    ...(odata.length > 0 && { odata }),
   };
 }
 

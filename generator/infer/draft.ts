@@ -16,6 +16,8 @@ export interface Draft {
   readonly verbs: Map<string, string>;
   readonly jobs: Map<string, Job>;
   readonly risks: Map<string, Risk>;
+  /** By operation id, what the wire protocol does there by itself. */
+  readonly builtIns: Map<string, string>;
   readonly evidence: Evidence[];
 }
 
@@ -31,6 +33,7 @@ export function newDraft(model: Model): Draft {
     verbs: new Map(),
     jobs: new Map(),
     risks: new Map(),
+    builtIns: new Map(),
     evidence: [],
   };
 }

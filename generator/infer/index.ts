@@ -22,6 +22,7 @@ import { inferJobs } from './jobs.js';
 import { inferMachines } from './machines.js';
 import { inferMethods, namedInPaths } from './methods.js';
 import { nameGroups } from './names.js';
+import { inferOData } from './odata.js';
 import { ownersOf } from './parents.js';
 import { orderVariants } from './records.js';
 import { inferReferences } from './references.js';
@@ -32,24 +33,33 @@ import { inferSpellings } from './spellings.js';
 /** Works out how a service behaves from the structure and names of its model, and from its profile. */
 export function infer(name: string, model: Model, profile?: Profile): Blueprint {
   const draft = newDraft(model);
-  inferResources(draft, profile);
-  inferReferences(draft);
-  inferMachines(draft);
-  let service: Service = { errors: inferErrors(draft), auth: inferAuth(draft), conventions: inferConventions(draft) };
+  const declared = model.odata && inferOData(draft, profile);
+  if (!declared) {
+    inferResources(draft, profile);
+    inferReferences(draft);
+    inferMachines(draft);
+  }
+  const errors = declared?.errors ?? inferErrors(draft);
+  let service: Service = {
+    errors,
+    auth: inferAuth(draft),
+    conventions: declared?.conventions ?? inferConventions(draft),
+  };
   if (profile) {
     service = applyService(draft, service, profile);
     addRecordsByHand(draft, profile);
     applyResources(draft, profile);
     applyMachines(draft, service.errors, profile);
   }
-  inferEffects(draft);
+  if (!declared) inferEffects(draft);
   if (profile) applyOperations(draft, profile);
-  inferSpellings(draft);
-  inferJobs(draft, Object.keys(profile?.data.machines ?? {}));
+  if (!declared) inferSpellings(draft);
+  if (!declared) inferJobs(draft, Object.keys(profile?.data.machines ?? {}));
   inferIndexes(draft);
   inferRisks(draft);
   for (const { id } of model.operations) {
-    if (!draft.behaviours.has(id)) note(draft, `operation:${id}`, 'a stub', 'it has no known effect on one resource');
+    if (!draft.behaviours.has(id) && !draft.builtIns.has(id))
+      note(draft, `operation:${id}`, 'a stub', 'it has no known effect on one resource');
   }
   const words = profile && wordsOf(draft, profile);
   return compact({
@@ -75,7 +85,7 @@ function inferResources(draft: Draft, profile: Profile | undefined): void {
 }
 
 function assemble(name: string, draft: Draft, service: Service): Blueprint {
-  const { apiVersion, hosts, operations, graphql } = draft.model;
+  const { apiVersion, hosts, operations, graphql, odata } = draft.model;
   const byId = <T>(make: (operation: ModelOperation) => T): Record<string, T> =>
     Object.fromEntries(operations.map((operation) => [operation.id, make(operation)]));
   const schemasOf = ({ path, query, body, response }: ModelOperation): OperationSchemas =>
@@ -86,7 +96,12 @@ function assemble(name: string, draft: Draft, service: Service): Blueprint {
       name,
       apiVersion,
       hosts,
-      schemas: { components: draft.components, operations: byId(schemasOf), ...(graphql && { graphql }) },
+      schemas: {
+        components: draft.components,
+        operations: byId(schemasOf),
+        ...(graphql && { graphql }),
+        ...(odata && { odata }),
+      },
       operations: byId((operation) => operationOf(draft, operation)),
       resources: Object.fromEntries(draft.resources),
       machines: Object.fromEntries([...draft.machines].sort(([a], [b]) => (a < b ? -1 : 1))),
@@ -110,5 +125,6 @@ function operationOf(draft: Draft, operation: ModelOperation): Operation {
     scopes,
     behaviour: draft.behaviours.get(id),
     job: draft.jobs.get(id),
+    builtIn: draft.builtIns.get(id),
   });
 }

@@ -116,6 +116,7 @@ function applyId(
     scoped,
     length,
     within: _,
+    of,
     ...rule
   } = { ...resource.id, ...(isToken ? { format: 'token' as const } : {}), ...entry };
   const schema =
@@ -126,7 +127,12 @@ function applyId(
   const sample = { token, uuid: '{{hex:36}}', integer: 1, digits: '1' }[rule.format];
   const problem = misfit(sample, schema ?? {}, draft.components);
   if (problem) throw line.fault(`such ids do not fit the field "${rule.field}"`, problem);
-  resource.id = compact({ ...rule, length: rule.format === 'token' ? length : undefined, scoped: scoped || undefined });
+  resource.id = compact({
+    ...rule,
+    length: rule.format === 'token' ? length : undefined,
+    scoped: scoped || undefined,
+    of: entry.field ? undefined : of,
+  });
 }
 
 function applyReferences(

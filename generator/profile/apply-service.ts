@@ -70,6 +70,7 @@ function conventionsOf(
   entry: NonNullable<ProfileData['conventions']>,
   line: Line,
 ): Conventions {
+  if (entry.odata && !inferred.odata) throw line.at('odata').fault('the spec is not OData metadata', 'Remove this.');
   if (entry.expand) {
     const parts = draft.model.operations.flatMap(({ query, body }) => [query, body]);
     const params = new Set(parts.flatMap((part) => [...fieldsOf(part, draft.components).keys()]));

@@ -98,6 +98,7 @@ const conventions = options({
     keepSeconds: count.optional(),
     replayHeader: text.optional(),
   }),
+  odata: options({ csrf: z.boolean(), pageSize: count }),
   requestId: z.strictObject({ header: text, prefix: z.string() }),
 });
 

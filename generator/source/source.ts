@@ -28,7 +28,7 @@ export interface LoadedSource {
 
 export type Progress = (text: string) => void;
 
-export const SPEC_EXTENSION = /\.(json|ya?ml)(\.gz)?$/i;
+export const SPEC_EXTENSION = /\.(json|ya?ml|edmx)(\.gz)?$/i;
 
 export function sha256Of(content: Buffer | string): string {
   return createHash('sha256').update(content).digest('hex');

@@ -26,7 +26,7 @@ export function phraseOf(evidence: Evidence, entry: JournalEntry): string | unde
     const delivered = entry.status >= 200 && entry.status < 300;
     return `${delivered ? 'Delivered' : 'Failed to deliver'} webhook to ${entry.path}${entry.status ? ` (${entry.status})` : ''}`;
   }
-  const { behaviour } =
+  const { behaviour, builtIn } =
     own(evidence.vocabulary.services.get(entry.service)?.definition.operations, entry.operation ?? '') ?? {};
   const kind = behaviour && evidence.vocabulary.kind(entry.service, behaviour.resource);
   if (entry.kind === 'timer')
@@ -42,6 +42,7 @@ export function phraseOf(evidence: Evidence, entry: JournalEntry): string | unde
   }
   if (entry.parts) return changesPhrase(evidence, entry) ?? `Ran a batch of ${many(entry.parts, 'request')}`;
   if (entry.summary) return entry.summary;
+  if (builtIn) return builtIn;
   const answer = valueAt(entry.response, behaviour?.output ?? []);
   const record = kind && recordIn(evidence, entry, kind, answer);
   if (entry.replayed) return `Replayed the earlier answer${record ? ` (${record})` : ''}; nothing changed`;

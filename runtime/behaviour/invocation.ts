@@ -20,6 +20,10 @@ export interface Invocation extends Input {
   readonly origin: string;
   /** The request's path with its query string. */
   readonly url: string;
+  /** The request's own method, where a protocol lets it differ from the operation's. */
+  readonly method?: string;
+  /** What runs beneath the handlers, where a protocol replaces the inferred behaviour. */
+  readonly behave?: (invocation: Invocation) => unknown;
   /** Absent for seed data and GraphQL fields, which are no requests of their own. */
   readonly send?: (request: InnerRequest) => Reply;
   /** From a handler: a test that each record of a list must also pass. */

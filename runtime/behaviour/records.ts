@@ -14,6 +14,7 @@ import {
   fieldTerm,
   inScope,
   isScalar,
+  joinedId,
   NO_SCOPE,
   parentTerm,
   type Scope,
@@ -79,11 +80,12 @@ export class Records implements Collection<Fields> {
   build(fields: Fields = {}): Fields {
     const { id: rule, createdAt, updatedAt } = this.resource;
     const given: Fields = { ...fields };
-    if (rule) put(given, rule.field, own(fields, rule.field) ?? this.newId(rule));
+    if (rule) put(given, rule.field, rule.of ? '' : (own(fields, rule.field) ?? this.newId(rule)));
     const machine = own(this.session.service.definition.machines, this.name);
     if (machine) given[machine.field] ??= machine.initial;
     for (const field of [createdAt, updatedAt]) if (field) given[field] ??= this.timeFor(field);
-    return complete(given, this.schema, this.session.blanks(rule && given[rule.field])) as Fields;
+    const record = complete(given, this.schema, this.session.blanks(rule && given[rule.field])) as Fields;
+    return rule?.of ? { ...record, [rule.field]: joinedId(rule.of, record) } : record;
   }
 
   create(fields: Fields = {}): Fields {

@@ -14,6 +14,11 @@ export function isScalar(value: unknown): value is string | number | boolean {
   return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
 }
 
+/** The id of a record with a compound key. */
+export function joinedId(fields: readonly string[], record: Fields): string {
+  return fields.map((field) => String(own(record, field)).replace(/[%/]/g, encodeURIComponent)).join('/');
+}
+
 export function fieldTerm(field: string, value: unknown): string {
   return `${field}=${value}`;
 }

@@ -25,6 +25,10 @@ export function buildRequest(definition: Definition, operation: Operation, input
   else if (scheme?.type === 'header') headers[scheme.name.toLowerCase()] = key;
   else if (scheme) headers.authorization = scheme.type === 'basic' ? `Basic ${btoa(`${key}:`)}` : `Bearer ${key}`;
 
+  // An OData twin takes any token that equals its cookie, and `*` for any ETag.
+  if (definition.conventions.odata)
+    Object.assign(headers, { 'x-csrf-token': 't', cookie: 'csrf-session=t', 'if-match': '*' });
+
   const { when } = operation;
   if (when && /^x-/i.test(when.name)) headers[when.name.toLowerCase()] = when.value;
   else if (when && !query.some(([name]) => name === when.name)) query.push([when.name, when.value]);

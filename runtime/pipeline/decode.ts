@@ -5,6 +5,7 @@ import { parseMultipart, Upload } from '../http/multipart.js';
 import { type Fields, isPlain, nestsDeeperThan, own, put } from '../json.js';
 import { schemaAt } from '../schema/schema.js';
 import type { Route, Service } from '../service.js';
+import type { Session } from '../session.js';
 
 /** A request's parameters as they were sent, before the schema has typed them. */
 export interface Decoded {
@@ -14,7 +15,13 @@ export interface Decoded {
   readonly textual: boolean;
 }
 
-export function decode(service: Service, route: Route, request: WireRequest, query: Fields): Decoded {
+export function decode(session: Session, route: Route, request: WireRequest, query: Fields): Decoded {
+  const { service } = session;
+  const plain = (): Decoded => decodePlain(service, route, request, query);
+  return service.protocol ? service.protocol.decode(session, route, request, plain) : plain();
+}
+
+function decodePlain(service: Service, route: Route, request: WireRequest, query: Fields): Decoded {
   const { auth, conventions } = service.definition;
   const type = typeOf(request, route.operation.bodyType);
   if (type === 'json' && route.operation.bodyType === 'form' && conventions.strict) {

@@ -12,7 +12,9 @@ export function handle(invocation: Invocation, handlers: readonly Handler[], hea
   const { session, route } = invocation;
   const expansions = expansionsOf(invocation);
   const { around } = session.service.connector;
-  const result = runHandlers(invocation, around ? [...handlers, around] : handlers, headers);
+  const run = (given: Invocation): unknown => runHandlers(given, around ? [...handlers, around] : handlers, headers);
+  const { protocol } = session.service;
+  const result = protocol ? protocol.handle(invocation, headers, run) : run(invocation);
   if (result instanceof Reply) return result;
 
   const { response } = route.schemas;
@@ -26,7 +28,7 @@ export function runHandlers(
   headers: WireRequest['headers'],
 ): unknown {
   const handler = handlers.at(-1);
-  if (!handler) return behave(invocation);
+  if (!handler) return (invocation.behave ?? behave)(invocation);
 
   let result: unknown;
   try {

@@ -74,7 +74,7 @@ function run(world: WorldState, twin: Twin, trace: Trace, request: WireRequest):
   trace.tier = twin.overrides.has(route.id) ? 'modelled' : tierOf(operation, handlers.length > 0);
 
   const read = (session: Session): Input => {
-    const decoded = decode(service, route, request, parseForm(search.join('?'), route.schemas.query?.properties));
+    const decoded = decode(session, route, request, parseForm(search.join('?'), route.schemas.query?.properties));
     trace.input = decoded;
     const input = validateRequest(session, route, params, decoded);
     trace.input = input;
@@ -86,7 +86,7 @@ function run(world: WorldState, twin: Twin, trace: Trace, request: WireRequest):
   if (!operation.public) service.connector.gate?.(session, { ...session.caller, operation, headers });
 
   const send = (inner: InnerRequest): Reply => sendInner(world, twin, trace, inner);
-  const invocation = { ...read(session), session, route, origin, url, send };
+  const invocation = { ...read(session), session, route, origin, url, method, send };
   const { result, changes } = world.store.transaction(() => {
     const reply = handle(invocation, handlers, headers);
     session.report();

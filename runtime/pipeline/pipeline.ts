@@ -92,7 +92,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
       if ((request.body?.length ?? 0) > MAX_BODY_BYTES) {
         throw session.refuse('request_too_large', { reason: `the body is over ${MAX_BODY_BYTES} bytes` });
       }
-      const decoded = decode(service, route, request, query);
+      const decoded = decode(session, route, request, query);
       trace.input = decoded;
       const input = validateRequest(session, route, params, decoded);
       refuseRemoved(session, route, input, path);
@@ -121,6 +121,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
         route,
         origin: twin.origin,
         url: request.url,
+        method: request.method,
         send: (inner: InnerRequest) => sendInner(world, twin, trace, inner),
       };
       if (service.isGraphqlEndpoint(operation)) rules.unshift(graphqlHandler(session, twin, trace));

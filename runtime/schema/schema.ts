@@ -1,4 +1,5 @@
 import { type Json, own } from '../json.js';
+import type { ODataSource } from '../odata/edm.js';
 
 export type SchemaType = 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object';
 
@@ -61,6 +62,8 @@ export interface SchemaTable {
   operations: Record<string, OperationSchemas>;
   /** The definitions of the service's GraphQL schema, in SDL. */
   graphql?: string[];
+  /** The OData services that the operations belong to. */
+  odata?: ODataSource[];
 }
 
 export type Components = Readonly<Record<string, Schema>>;

@@ -95,6 +95,7 @@ export async function setUp(
   }
   const loaded = [];
   for (const source of from) loaded.push(source === POSTGRES ? undefined : await loadConnector(source));
+  for (const one of loaded) if (one) await Service.of(one.connector).load();
   const names = loaded.map((one) => one?.connector.definition.name ?? POSTGRES);
   const repeated = names.find((one, index) => names.indexOf(one) !== index);
   if (repeated) throw new InputError(`"${repeated}" is there twice`, 'services', 'Name it once.');

@@ -1,0 +1,53 @@
+// Finding things in the XML of a `$metadata` document.
+import type { XmlElement } from '../xml.js';
+
+/** What is wrong with a document, at one of its elements. */
+export class EdmFault extends Error {
+  constructor(
+    readonly element: XmlElement,
+    problem: string,
+  ) {
+    super(problem);
+  }
+}
+
+export interface Declarations {
+  /** The type or association that `user` names, with its namespace in place of any alias. */
+  find(user: XmlElement, reference: string): { element: XmlElement; name: string };
+}
+
+const IDENTIFIER = /^[\p{L}_][\p{L}\p{N}_.-]*$/u;
+
+export function childrenOf(element: XmlElement, name: string): XmlElement[] {
+  return element.children.filter((child) => child.name === name);
+}
+
+/** An attribute by its name without a prefix. */
+export function attribute({ attributes }: XmlElement, name: string): string | undefined {
+  return attributes[name] ?? attributes[Object.keys(attributes).find((key) => key.endsWith(`:${name}`)) ?? name];
+}
+
+/** Names become parts of paths and keys of records, so only identifiers pass. */
+export function nameOf(element: XmlElement): string {
+  const { Name: name = '' } = element.attributes;
+  if (IDENTIFIER.test(name) && name !== '__proto__') return name;
+  throw new EdmFault(element, `the name ${JSON.stringify(name)} of this ${element.name} is not an identifier`);
+}
+
+export function declarationsOf(schemas: readonly XmlElement[]): Declarations {
+  const declared = new Map<string, { element: XmlElement; name: string }>();
+  for (const { attributes, children } of schemas) {
+    for (const element of children.filter(({ name }) => /(Type|Association)$/.test(name))) {
+      const found = { element, name: `${attributes.Namespace}.${nameOf(element)}` };
+      declared.set(found.name, found);
+      if (attributes.Alias) declared.set(`${attributes.Alias}.${nameOf(element)}`, found);
+    }
+  }
+  return {
+    find(user, reference) {
+      const found = declared.get(reference);
+      if (found) return found;
+      throw new EdmFault(user, `this ${user.name} names ${JSON.stringify(reference)}, which is not declared`);
+    },
+  };
+}
