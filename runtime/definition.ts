@@ -26,7 +26,7 @@ export interface Definition {
 }
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'HEAD' | 'OPTIONS' | 'TRACE';
-export type BodyType = 'json' | 'form' | 'multipart' | 'binary';
+export type BodyType = 'json' | 'form' | 'multipart' | 'binary' | 'xml';
 /** `destructive` cannot be taken back: it deletes, ends a life cycle, moves money or sends a message. */
 export type Risk = 'read' | 'write' | 'destructive';
 export type Tier = 'verified' | 'modelled' | 'inferred' | 'stub';
@@ -37,6 +37,12 @@ export interface Operation {
   readonly path: string;
   /** The header or parameter that tells it from other operations with its method and path. */
   readonly when?: { readonly name: string; readonly value: string };
+  /** More headers or query parameters that tell it from those, by being there at all. */
+  readonly needs?: readonly string[];
+  /** The path parameter that takes any number of segments. */
+  readonly greedy?: string;
+  /** With `conventions.bindings`, the component that lays out the request's headers and body. */
+  readonly message?: string;
   readonly risk: Risk;
   /** The status of a success. Default 200. */
   readonly status?: number;
@@ -273,7 +279,9 @@ export interface Errors {
   readonly envelope: Json;
   /** A nested parameter is named `items.0.price`, not `items[0][price]`. */
   readonly dottedParams?: boolean;
-  /** The `type` of an error that names none. */
+  /** The headers of every error. They take the same placeholders. */
+  readonly headers?: Readonly<Record<string, string>>;
+  /** The `type` of an error that names none. It may be `{{kind}}`. */
   readonly type?: string;
   /** How the vendor words the runtime's own refusals. What is left out has a neutral default. */
   readonly kinds: Readonly<Partial<Record<ErrorKind, ErrorSpec>>>;
@@ -285,7 +293,9 @@ export interface Errors {
 
 export type AuthScheme =
   | { readonly type: 'bearer' | 'basic'; readonly tokenUrl?: string }
-  | { readonly type: 'header' | 'query' | 'cookie'; readonly name: string };
+  | { readonly type: 'header' | 'query' | 'cookie'; readonly name: string }
+  /** The key starts `Credential=` in `Authorization`, or the query parameter `name`. No signature is checked. */
+  | { readonly type: 'signed'; readonly name: string };
 
 export interface Auth {
   /** Any one of them will do. With none, the service is open. */
@@ -309,6 +319,10 @@ export interface Conventions {
   readonly suffix?: string;
   /** A path parameter may hold slashes, as a name such as `projects/1/topics/2` does. */
   readonly longParameters?: true;
+  /** Each field of a request or an answer travels where its `binding` says, and documents have this format. */
+  readonly bindings?: 'json' | 'xml';
+  /** What JSON is labelled as, when not as `application/json`. */
+  readonly mediaType?: string;
   /** Lists start with the newest record. */
   readonly newestFirst?: true;
   /** Paths in this parameter turn ids in the response into their records. */

@@ -3,6 +3,7 @@ import type { Api, Context, Handler, Handlers } from './connector.js';
 import type { Operation } from './definition.js';
 import type { GraphqlHooks } from './graphql/hooks.js';
 import type { Fields } from './json.js';
+import type { Reply } from './reply.js';
 import type { Schema } from './schema/schema.js';
 import type { Change } from './world/changes.js';
 
@@ -27,6 +28,10 @@ export interface Hooks<A extends Api> {
   readonly around?: Handler<A>;
   /** Turns a request's path into the spec's spelling of it, as where any API version may stand in a path. */
   readonly rewrite?: (path: string) => string;
+  /** The start of the path that a request's `Host` stands for, where a subdomain names a record. */
+  readonly pathOfHost?: (host: string) => string | undefined;
+  /** The error for an operation with no rules and no behaviour, in place of a stub's answer. */
+  readonly unsupported?: (context: Context<A>, operation: string) => Reply;
   readonly graphql?: GraphqlHooks<A>;
   /** Seed data, by resource, for what every new account has. */
   readonly initial?: { readonly [Name in keyof A['records']]?: object };

@@ -3,6 +3,7 @@ export type * from './connector.js';
 export type * from './definition.js';
 export type * from './graphql/hooks.js';
 export type * from './hooks.js';
+export type { Upload } from './http/multipart.js';
 export type { Fields, Json } from './json.js';
 export type * from './property.js';
 export type { Reply } from './reply.js';

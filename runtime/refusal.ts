@@ -50,13 +50,13 @@ export function faultReply(errors: Errors, kind: FaultError, options: FaultOptio
   const worded = errors.faults?.[kind];
   const borrowed = like && !worded ? errors.kinds[like] : undefined;
   const spec: FaultErrorSpec = { ...borrowed, ...neutral, ...worded, ...(options.isGraphql && worded?.graphql) };
-  const { status, body, problem } = errorReply(errors, spec, { kind }, { status: options.status });
+  const { status, body, headers: usual, problem } = errorReply(errors, spec, { kind }, { status: options.status });
 
   const { retryAfter = USUAL_RETRY_AFTER, now } = options;
   const values = { retryAfter: String(retryAfter), retryAt: String(now + retryAfter) };
   const saysWhen = status === 429 || status === 503 || options.retryAfter !== undefined;
   const vendors = checkedHeaders(fill(spec.headers ?? {}, (name) => own(values, name)) as Record<string, string>);
-  const headers = { ...(saysWhen && { 'retry-after': values.retryAfter }), ...vendors, ...options.headers };
+  const headers = { ...usual, ...(saysWhen && { 'retry-after': values.retryAfter }), ...vendors, ...options.headers };
   return new Reply(status, body, headers, problem);
 }
 
@@ -79,13 +79,17 @@ function errorReply(errors: Errors, spec: ErrorSpec, values: Fields, details: Er
     status,
     code,
     kind: code ?? values.kind,
-    type: spec.type ?? errors.type,
+    type: spec.type ?? fill(errors.type, () => code ?? values.kind),
     param: errors.dottedParams ? dotted(values.param) : values.param,
     message: details.message ?? fill(spec.message, (name) => own(values, name)),
   };
   const body = fill(spec.envelope ?? errors.envelope, (name) => own(parts, name));
   if (details.extra) Object.assign(holderOf(body, parts.message) ?? {}, details.extra);
-  return new Reply(status, body, {}, { message: String(parts.message), param: values.param as string | undefined });
+  const headers = fill(errors.headers ?? {}, (name) => own(parts, name)) as Record<string, string>;
+  return new Reply(status, body, headers, {
+    message: String(parts.message),
+    param: values.param as string | undefined,
+  });
 }
 
 function dotted(param: unknown): unknown {

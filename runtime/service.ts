@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import type { Layout } from './bindings/message.js';
 import type { Connector, Handler } from './connector.js';
 import { DEFINITION_FORMAT, type Definition, type Method, type Operation } from './definition.js';
 import { fieldAt, type RootKind } from './graphql/address.js';
@@ -8,6 +8,7 @@ import { InputError } from './input-error.js';
 import { own } from './json.js';
 import type { Protocol } from './protocol.js';
 import type { Components, OperationSchemas, Schema, SchemaTable } from './schema/schema.js';
+import { schemaTableOf } from './schema/table.js';
 import { suggest } from './suggest.js';
 import { isSkeleton } from './tier.js';
 import { grantToken, tokenPathsOf } from './token-endpoint.js';
@@ -94,7 +95,7 @@ export class Service {
         });
         operations.set(id, operation);
       }
-      this.router = new OperationFinder(operations, this.definition.conventions.longParameters);
+      this.router = new OperationFinder(operations, this.definition.conventions);
     }
     const path = this.connector.rewrite?.(sent) ?? sent;
     const { suffix, getOrPost } = this.definition.conventions;
@@ -160,6 +161,12 @@ export class Service {
     return { id, operation, schemas: { query: {}, body: {} }, handlers: [handler] };
   }
 
+  /** For a service with bindings, how a request or an answer with this schema is laid out. */
+  layoutOf(schema: Schema = {}): Layout | undefined {
+    const format = this.definition.conventions.bindings;
+    return format && { format, schema, components: this.components };
+  }
+
   componentOf(schema: Schema): string | undefined {
     this.componentNames ??= new Map(Object.entries(this.components).map(([name, component]) => [component, name]));
     return this.componentNames.get(schema);
@@ -190,8 +197,7 @@ export class Service {
   }
 
   private get schemas(): SchemaTable {
-    const { schemas } = this.definition;
-    this.table ??= schemas instanceof URL ? (JSON.parse(readFileSync(schemas, 'utf8')) as SchemaTable) : schemas;
+    this.table ??= schemaTableOf(this.definition);
     return this.table;
   }
 }

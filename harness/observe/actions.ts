@@ -78,7 +78,7 @@ export function retriesIn(entries: readonly JournalEntry[]): Map<JournalEntry, n
   const retries = new Map<JournalEntry, number>();
   const inputOf = ({ query, body }: JournalEntry): string => JSON.stringify([query, body]);
   for (const entry of entries.filter(({ kind }) => kind === 'request')) {
-    const address = `${entry.service} ${entry.method} ${entry.path}`;
+    const address = `${entry.service} ${entry.method} ${entry.path} ${entry.operation}`;
     const earlier = failed.get(address);
     // A request that was turned away before it was read has no input to compare.
     const unread = earlier?.query === undefined && earlier?.body === undefined;
@@ -89,9 +89,11 @@ export function retriesIn(entries: readonly JournalEntry[]): Map<JournalEntry, n
   return retries;
 }
 
-function addressOf({ vocabulary }: Evidence, { kind, service, method, path }: JournalEntry): string {
+function addressOf({ vocabulary }: Evidence, { kind, service, method, path, operation = '' }: JournalEntry): string {
   if (kind !== 'request') return `${kind === 'timer' ? 'TIME' : 'HOOK'} ${service}`;
-  const { words, conventions } = vocabulary.services.get(service)?.definition ?? {};
+  const { words, conventions, operations } = vocabulary.services.get(service)?.definition ?? {};
+  // Where all operations share the root, only the name says which it was.
+  if (path === '/' && operations?.[operation]?.when) return `${method.padEnd(4)} ${service}/${operation}`;
   const { suffix = '' } = conventions ?? {};
   const bare = suffix && path.endsWith(suffix) ? path.slice(0, -suffix.length) : path;
   return `${method.padEnd(4)} ${service}${words?.hidePath ? bare.replace(new RegExp(words.hidePath, 'u'), '') : bare}`;

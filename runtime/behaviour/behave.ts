@@ -23,6 +23,8 @@ interface Target {
 export function behave(invocation: Invocation): unknown {
   const { session, route } = invocation;
   const { behaviour, job } = route.operation;
+  const { unsupported } = session.service.connector;
+  if (!behaviour && unsupported) throw unsupported(session, route.id);
   const target = behaviour && {
     ...{ invocation, behaviour },
     records: session.collection(behaviour.resource),

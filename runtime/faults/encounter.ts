@@ -56,7 +56,7 @@ export class Encounter {
     const isJson = typeof response.body === 'string' && /\bjson\b/.test(response.headers['content-type'] ?? '');
     const drifting = isJson ? this.schedule.due(['schema_drift'], this.call) : [];
     const failure = this.afterCommit(wrote);
-    if (failure) return encode(failure, undefined);
+    if (failure) return encode(failure, this.call.service);
 
     for (const armed of drifting) {
       const drifted = drift(parsed(String(response.body)), armed.fault, (label) => armed.chance(label));

@@ -1,39 +1,51 @@
 // Finds the operation that a request is for.
-import type { Operation } from '../definition.js';
+import type { Conventions, Operation } from '../definition.js';
 import { own } from '../json.js';
 import type { WireRequest } from './message.js';
 import { type Match, Router } from './router.js';
 
-type Addressed = Pick<Operation, 'method' | 'path' | 'when'>;
+type Addressed = Pick<Operation, 'method' | 'path' | 'when' | 'needs' | 'greedy'>;
 
 /** A form's first parameters are enough to find the one that names its method. */
 const FORM_START = 2000;
+const PARAMETER = /\{([^{}]*)\}/g;
 
 export class OperationFinder {
   private readonly router = new Router<string[]>();
 
-  /** @param longParameters A parameter may span segments, where no route fits otherwise. */
   constructor(
     private readonly operations: ReadonlyMap<string, Addressed>,
-    private readonly longParameters = false,
+    private readonly conventions: Pick<Conventions, 'longParameters' | 'bindings'> = {},
   ) {
-    const byRoute = new Map<string, string[]>();
-    for (const [id, { method, path }] of operations) {
-      const route = `${method} ${path}`;
-      if (byRoute.get(route)?.push(id)) continue;
+    const byShape = new Map<string, string[]>();
+    for (const [id, { method, path, greedy }] of operations) {
+      // As the router sees it: without the names of parameters, or a last slash.
+      const shape = path.replace(PARAMETER, (_, name) => (name === greedy ? '{+}' : '{}')).replace(/\/$/, '');
+      if (byShape.get(`${method} ${shape}`)?.push(id)) continue;
       const ids = [id];
-      byRoute.set(route, ids);
-      this.router.add(method, path, ids);
+      byShape.set(`${method} ${shape}`, ids);
+      this.router.add(method, path, ids, greedy);
     }
   }
 
-  /** Without the request, the first of the operations that share a route is taken. */
+  /** Of the operations that share a route, the one that asks most of the request. Without it, the one that asks least. */
   find(method: string, path: string, request?: WireRequest): Match<string> | undefined {
-    const found = this.router.find(method, path) ?? (this.longParameters ? this.findLong(method, path) : undefined);
-    const whenOf = (id: string): Operation['when'] => this.operations.get(id)?.when;
-    const selected = (id: string): boolean => !request || selects(request, whenOf(id));
-    const target = found?.target.find((id) => whenOf(id) && selected(id)) ?? found?.target.find((id) => !whenOf(id));
-    return found && target !== undefined ? { target, params: found.params } : undefined;
+    const { longParameters, bindings } = this.conventions;
+    const found = this.router.find(method, path) ?? (longParameters ? this.findLong(method, path) : undefined);
+    if (!found) return undefined;
+    const at = (id: string): Addressed => this.operations.get(id) as Addressed;
+    const demands = (id: string): number => (at(id).when ? 1.5 : 0) + (at(id).needs?.length ?? 0);
+    const sent = request && lookupIn(request, !bindings);
+    const [target] = found.target
+      .filter((id) => !sent || selects(sent, at(id)))
+      .sort((a, b) => (sent ? demands(b) - demands(a) : demands(a) - demands(b)));
+    if (target === undefined) return undefined;
+    const [first = target] = found.target;
+    if (target === first) return { target, params: found.params };
+
+    const [routed = [], wanted = []] = [first, target].map((id) => [...at(id).path.matchAll(PARAMETER)]);
+    const params = wanted.map(([, name], index) => [name, own(found.params, routed[index]?.[1] ?? '')]);
+    return { target, params: Object.fromEntries(params) };
   }
 
   /** Joins the segments after the first into one, as few as it takes. */
@@ -51,8 +63,19 @@ export class OperationFinder {
   }
 }
 
-function selects({ headers, url, body = '' }: WireRequest, when: Operation['when']): boolean {
-  if (!when) return true;
-  const parameters = new URLSearchParams(`${url.split('?')[1] ?? ''}&${body.slice(0, FORM_START)}`);
-  return (own(headers, when.name.toLowerCase()) ?? parameters.get(when.name)) === when.value;
+type Lookup = (name: string) => string | null;
+
+/** Finds a header or a parameter. With bindings a body is no form, whatever it looks like. */
+function lookupIn({ headers, url, body = '' }: WireRequest, inBody: boolean): Lookup {
+  let parameters: URLSearchParams | undefined;
+  return (name) => {
+    const header = own(headers, name.toLowerCase());
+    if (header !== undefined) return header;
+    parameters ??= new URLSearchParams(`${url.replace(/^[^?]*\??/, '')}&${inBody ? body.slice(0, FORM_START) : ''}`);
+    return parameters.get(name);
+  };
+}
+
+function selects(sent: Lookup, { when, needs = [] }: Addressed): boolean {
+  return (!when || sent(when.name) === when.value) && needs.every((name) => sent(name) !== null);
 }

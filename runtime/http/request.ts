@@ -1,5 +1,7 @@
+import { writeMessage } from '../bindings/message.js';
 import type { Definition, Operation } from '../definition.js';
 import { type Fields, isFields, own } from '../json.js';
+import { schemaTableOf } from '../schema/table.js';
 import type { WireRequest } from './message.js';
 
 export interface Arguments {
@@ -30,16 +32,30 @@ export function buildRequest(definition: Definition, operation: Operation, input
     Object.assign(headers, { 'x-csrf-token': 't', cookie: 'csrf-session=t', 'if-match': '*' });
 
   const { when } = operation;
-  if (when && /^x-/i.test(when.name)) headers[when.name.toLowerCase()] = when.value;
+  if (when && /^x-/i.test(when.name) && !definition.conventions.bindings) headers[when.name.toLowerCase()] = when.value;
   else if (when && !query.some(([name]) => name === when.name)) query.push([when.name, when.value]);
 
   // A buffer mends a lone surrogate, which cannot be escaped.
   const path = operation.path.replace(/\{([^{}]*)\}/g, (_, name) =>
-    encodeURIComponent(Buffer.from(String(own(input.path, name))).toString()),
+    encodeURIComponent(Buffer.from(String(own(input.path, name))).toString()).replaceAll(
+      '%2F',
+      name === operation.greedy ? '/' : '%2F',
+    ),
   );
   const url = query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path;
+  const { bindings: format, mediaType } = definition.conventions;
+  if (format && operation.message && isFields(input.body)) {
+    const { components } = schemaTableOf(definition);
+    const message = writeMessage({ format, schema: { $ref: operation.message }, components }, input.body);
+    return {
+      method: operation.method,
+      url,
+      headers: { ...headers, ...message.headers, ...input.headers },
+      body: message.body,
+    };
+  }
   const [type, body] = input.body === undefined ? [] : encodeBody(input, operation);
-  if (type) headers['content-type'] = type;
+  if (type) headers['content-type'] = (type === 'application/json' && mediaType) || type;
   return { method: operation.method, url, headers: { ...headers, ...input.headers }, body };
 }
 

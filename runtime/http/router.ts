@@ -4,6 +4,7 @@ import { percentDecode } from './form.js';
 interface Endpoint<T> {
   readonly target: T;
   readonly names: readonly string[];
+  readonly endsGreedy: boolean;
 }
 
 /** A segment that mixes text and parameters, such as `{id}.json`, as the text around its parameters. */
@@ -16,6 +17,7 @@ interface Node<T> {
   literal?: Map<string, Node<T>>;
   mixed?: Map<string, Mixed<T>>;
   parameter?: Node<T>;
+  greedy?: Node<T>;
   methods?: Map<string, Endpoint<T>>;
 }
 
@@ -24,29 +26,37 @@ export interface Match<T> {
   readonly params: Record<string, string>;
 }
 
+/** Fewer segments than this follow a greedy parameter. */
+const LONGEST_TAIL = 8;
+const GREEDY = '{+}';
 const PARAMETER = /\{([^{}]*)\}/g;
 
-/** A tree of path segments. At each segment, text wins over a mix, and a mix over a bare parameter. */
+/** A tree of path segments. At each segment, text wins over a mix, a mix over a bare parameter, and that over a greedy one. */
 export class Router<T> {
   private readonly root: Node<T> = {};
 
-  add(method: string, path: string, target: T): void {
+  /** @param greedy The parameter that takes any number of segments. */
+  add(method: string, path: string, target: T, greedy?: string): void {
     const names: string[] = [];
     let node = this.root;
     for (const segment of segmentsOf(path)) {
       const shape = segment.includes('{')
         ? segment.replace(PARAMETER, (_, name) => `${names.push(name) && '{}'}`)
         : segment;
-      node = childOf(node, shape);
+      node = childOf(node, segment === `{${greedy}}` ? GREEDY : shape);
     }
     node.methods ??= new Map();
-    if (!node.methods.has(method)) node.methods.set(method, { target, names });
+    if (!node.methods.has(method))
+      node.methods.set(method, { target, names, endsGreedy: path.endsWith(`/{${greedy}}`) });
   }
 
   find(method: string, path: string): Match<T> | undefined {
     const values: string[] = [];
     const endpoint = search(this.root, segmentsOf(path), 0, method, values);
     if (!endpoint) return undefined;
+    // A last slash belongs to a greedy parameter that ends the path.
+    if (endpoint.endsGreedy && path.endsWith('/')) values.push(`${values.pop()}/`);
+    if (endpoint.endsGreedy && values.at(-1) === '') return undefined;
     const params: Record<string, string> = {};
     for (const [index, name] of endpoint.names.entries()) put(params, name, percentDecode(values[index] ?? ''));
     return { target: endpoint.target, params };
@@ -58,6 +68,10 @@ function segmentsOf(path: string): string[] {
 }
 
 function childOf<T>(node: Node<T>, shape: string): Node<T> {
+  if (shape === GREEDY) {
+    node.greedy ??= {};
+    return node.greedy;
+  }
   if (shape === '{}') {
     node.parameter ??= {};
     return node.parameter;
@@ -84,17 +98,29 @@ function search<T>(
   const segment = segments[depth];
   if (segment === undefined) return node.methods?.get(method);
 
-  const descend = (child: Node<T> | undefined, taken: readonly string[] | undefined): Endpoint<T> | undefined => {
+  const descend = (
+    child: Node<T> | undefined,
+    taken: readonly string[] | undefined,
+    next = depth + 1,
+  ): Endpoint<T> | undefined => {
     if (!child || !taken) return undefined;
     values.push(...taken);
-    const found = search(child, segments, depth + 1, method, values);
+    const found = search(child, segments, next, method, values);
     if (!found) values.length -= taken.length;
     return found;
   };
 
   let found = descend(node.literal?.get(segment), []);
   for (const mixed of node.mixed?.values() ?? []) found ??= descend(mixed.node, split(segment, mixed.literals));
-  return found ?? (segment === '' ? undefined : descend(node.parameter, [segment]));
+  if (segment !== '') found ??= descend(node.parameter, [segment]);
+  for (
+    let end = segments.length;
+    node.greedy && !found && end > Math.max(depth, segments.length - LONGEST_TAIL);
+    end--
+  ) {
+    found = descend(node.greedy, [segments.slice(depth, end).join('/')], end);
+  }
+  return found;
 }
 
 /** The non-empty values between the literals of a mixed segment, if it has them all. */

@@ -128,5 +128,8 @@ function send(outgoing: ServerResponse, { status, headers, body, delay }: WireRe
     return;
   }
   const length = status === 204 || status === 304 ? {} : { 'content-length': Buffer.byteLength(body) };
-  outgoing.writeHead(status, { ...headers, ...length }).end(body);
+  // The answer to a HEAD may give the length of a body that it does not hold.
+  outgoing
+    .writeHead(status, outgoing.req.method === 'HEAD' ? { ...length, ...headers } : { ...headers, ...length })
+    .end(body);
 }

@@ -43,6 +43,10 @@ function issuedAmong(session: Session, offered: readonly string[]): Key | undefi
 function credentialsOf(schemes: readonly AuthScheme[], { headers }: WireRequest, query: Fields): string[] {
   const found = (schemes.length > 0 ? schemes : [{ type: 'bearer' } as const]).flatMap((scheme): unknown[] => {
     if (scheme.type === 'query') return [own(query, scheme.name)];
+    if (scheme.type === 'signed') {
+      const scoped = /\bCredential=([^,\s]*)/.exec(headers.authorization ?? '')?.[1] ?? own(query, scheme.name);
+      return typeof scoped === 'string' ? scoped.split('/', 1) : authorization(headers.authorization);
+    }
     if (scheme.type === 'cookie') return [cookie(headers.cookie, scheme.name)];
     const header = scheme.type === 'header' ? scheme.name.toLowerCase() : 'authorization';
     return header === 'authorization' ? authorization(headers.authorization) : [own(headers, header)];

@@ -1,3 +1,4 @@
+import { readMessage } from '../bindings/message.js';
 import type { BodyType } from '../definition.js';
 import { parseForm } from '../http/form.js';
 import { MAX_NESTING, Malformed, type WireRequest } from '../http/message.js';
@@ -23,6 +24,24 @@ export function decode(session: Session, route: Route, request: WireRequest, que
 
 function decodePlain(service: Service, route: Route, request: WireRequest, query: Fields): Decoded {
   const { auth, conventions } = service.definition;
+  const layout = service.layoutOf(route.schemas.body);
+  if (layout) {
+    // A signed URL carries headers as parameters. What is neither is dropped, and the signature with it.
+    const { properties } = route.schemas.query ?? {};
+    const pairs = Object.entries(query);
+    const carried = pairs.filter(([name, value]) => /^x-/i.test(name) && typeof value === 'string');
+    const headers = {
+      ...Object.fromEntries(carried.map(([name, value]) => [name.toLowerCase(), String(value)])),
+      ...request.headers,
+    };
+    const declared = Object.fromEntries(pairs.filter(([name]) => own(properties, name)));
+    return {
+      query: declared,
+      body: readMessage(layout, { ...request, headers }, parseJson),
+      textual: layout.format === 'xml',
+    };
+  }
+
   const type = typeOf(request, route.operation.bodyType);
   if (type === 'json' && route.operation.bodyType === 'form' && conventions.strict) {
     throw new Malformed('the body must be a form (application/x-www-form-urlencoded), not JSON');
@@ -30,6 +49,7 @@ function decodePlain(service: Service, route: Route, request: WireRequest, query
   const body = parseBody(request, type);
   // A credential is no parameter, and must not reach the journal.
   for (const scheme of auth.schemes) {
+    if (scheme.type === 'signed') for (const name of Object.keys(query)) if (/^x-/i.test(name)) delete query[name];
     if (scheme.type !== 'query') continue;
     delete query[scheme.name];
     if (conventions.mergeParameters && isPlain(body)) delete body[scheme.name];

@@ -1,7 +1,10 @@
 // How a request ended, for its answer and for the journal.
+
+import { outlineOf } from '../bindings/message.js';
 import { Malformed, type WireRequest } from '../http/message.js';
 import { messageOf } from '../input-error.js';
 import { Reply } from '../reply.js';
+import type { Schema } from '../schema/schema.js';
 import type { Session } from '../session.js';
 import type { WorldState } from '../world/state.js';
 import type { Trace } from './pipeline.js';
@@ -25,6 +28,10 @@ export function replyTo(session: Session, thrown: unknown): Reply {
 export function entryOf(request: WireRequest, trace: Trace, reply: Reply): Parameters<WorldState['record']>[2] {
   const fault = trace.encounter?.met;
   const parts = trace.session.work.sent?.length;
+  const outline = (schema: Schema | undefined, value: unknown): unknown => {
+    const layout = trace.session.service.layoutOf(schema);
+    return layout ? outlineOf(layout, value) : value;
+  };
   return {
     kind: 'request',
     method: request.method,
@@ -35,9 +42,9 @@ export function entryOf(request: WireRequest, trace: Trace, reply: Reply): Param
     risk: parts ? 'read' : (trace.risk ?? trace.route?.operation.risk),
     fields: trace.fields,
     query: trace.input?.query,
-    body: trace.input?.body,
+    body: outline(trace.route?.schemas.body, trace.input?.body),
     status: reply.status,
-    response: reply.body,
+    response: outline(trace.route?.schemas.response, reply.body),
     error: reply.problem?.message,
     replayed: trace.replayed,
     traceparent: TRACEPARENT.exec(request.headers.traceparent ?? '')?.[0],

@@ -61,8 +61,10 @@ interface Answer {
 
 const REQUEST_ID_LENGTH = 14;
 
-export function serve(world: WorldState, twin: Twin, request: WireRequest): WireResponse {
+export function serve(world: WorldState, twin: Twin, sent: WireRequest): WireResponse {
   const { service } = twin;
+  const start = service.connector.pathOfHost?.(sent.headers.host ?? '');
+  const request = start ? { ...sent, url: start + sent.url } : sent;
   const mark = request.url.indexOf('?');
   const path = mark < 0 ? request.url : request.url.slice(0, mark);
   const anonymous = world.session(service);
@@ -109,7 +111,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
     const key = idempotencyKey(session, route, input);
     if (key?.replay) {
       trace.replayed = true;
-      return answer(key.replay, route);
+      return answer(service, key.replay, route);
     }
 
     const outcome = attempt(session, () => {
@@ -128,7 +130,7 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
       const handlers = overrides ? [...rules, ...overrides] : rules;
       // Encoding is inside the transaction, so that an answer which cannot be sent leaves no write behind.
       const { result, changes } = world.commit(session, () =>
-        answer(handle(invocation, handlers, request.headers), route),
+        answer(service, handle(invocation, handlers, request.headers), route),
       );
       trace.changes = changes;
       return result;
@@ -150,7 +152,8 @@ export function serve(world: WorldState, twin: Twin, request: WireRequest): Wire
   world.record(trace.session, ownChanges(trace), entryOf(request, trace, reply));
 
   const headers: Record<string, string> = {
-    date: world.httpDate(),
+    // A client that signs sets its clock by this header and tries a refused request again, so it gets the real time.
+    ...(service.definition.auth.schemes[0]?.type !== 'signed' && { date: world.httpDate() }),
     ...trace.versionHeaders,
     // A handler's headers, such as a new message's id, would give away that a failed write took effect.
     ...(fault?.status === undefined && anonymous.work.headers),
@@ -179,8 +182,8 @@ function identify(world: WorldState, service: Service, request: WireRequest): No
   };
 }
 
-function answer(reply: Reply, route?: Route): Answer {
-  return { reply, response: encode(reply, route?.operation.produces) };
+function answer(service: Service, reply: Reply, route?: Route): Answer {
+  return { reply, response: encode(reply, service, route) };
 }
 
 /** Whatever `work` throws becomes an answer in the vendor's error shape. */
@@ -188,6 +191,6 @@ function attempt(session: Session, work: () => Answer): Answer {
   try {
     return work();
   } catch (thrown) {
-    return answer(replyTo(session, thrown));
+    return answer(session.service, replyTo(session, thrown));
   }
 }

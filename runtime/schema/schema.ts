@@ -44,8 +44,28 @@ export interface Schema {
   includable?: true;
   /** Only older versions of the API have the field: always (`shown`), or sometimes. Stored records lack it. */
   retired?: 'shown' | 'optional';
+  /** Where a field travels, in a service with `conventions.bindings`. */
+  binding?: Binding;
   /** The vendor's prose. Models keep it for `gen diff`; generated files never hold it. */
   description?: string;
+}
+
+export interface Binding {
+  /**
+   * Default: in the body's document. `headers` is a map of those that start with `name`. A `payload` is the whole body
+   * as it is, and a `document` is the whole body as XML or JSON.
+   */
+  in?: 'header' | 'headers' | 'status' | 'payload' | 'document' | 'attribute';
+  /** Of the header, in lower case, or of the XML element or attribute. Default: the field's own. */
+  name?: string;
+  /** A list or map repeats its element, with none around them. */
+  flat?: true;
+  /** The element that holds a map's key. */
+  key?: string;
+  /** Those that the element always has, such as its namespace. */
+  attributes?: Record<string, string>;
+  /** Kept out of the journal. */
+  secret?: true;
 }
 
 /** What an operation takes and gives. A part is absent when the spec declares nothing for it. */
