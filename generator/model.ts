@@ -1,5 +1,13 @@
 // The stages of the generator: a source is imported as a `Model`, inferred into a `Blueprint`, and emitted.
-import type { AuthScheme, BodyType, Definition, Method, Operation } from '../runtime/definition.js';
+import type {
+  AuthScheme,
+  BodyType,
+  Conventions,
+  Definition,
+  Errors,
+  Method,
+  Operation,
+} from '../runtime/definition.js';
 import type { OperationSchemas, Schema, SchemaTable } from '../runtime/schema/schema.js';
 
 /** An API as its source describes it, whatever the source's format. It is plain JSON data. */
@@ -13,6 +21,8 @@ export interface Model {
   /** The definitions of a GraphQL schema, in SDL. */
   graphql?: string[];
   odata?: SchemaTable['odata'];
+  /** What the source's protocol fixes, which is then not inferred. */
+  protocol?: { conventions: Conventions; errors: Errors };
 }
 
 /** `path` and `query` are object schemas with a property for each parameter. */
@@ -23,6 +33,8 @@ export interface ModelOperation extends OperationSchemas {
   /** The whole path with `{parameters}`, the base path of the spec's server included. */
   route: string;
   when?: Operation['when'];
+  needs?: string[];
+  greedy?: string;
   /** The names of declared header parameters. */
   headers: string[];
   bodyType?: BodyType;

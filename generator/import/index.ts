@@ -10,6 +10,7 @@ import { collectWarnings, type Importer } from './importer.js';
 import { layer } from './layer.js';
 import { mergeParts } from './merge-parts.js';
 import { cachedImport } from './model-cache.js';
+import { isSmithy } from './smithy/accepts.js';
 
 export interface ImportRequest {
   sources: readonly Source[];
@@ -44,6 +45,7 @@ const FORMATS: readonly Format[] = [
     load: async () => (await import('./typings/index.js')).importTypings,
   },
   { accepts: isDiscovery, load: async () => (await import('./discovery/index.js')).importDiscovery },
+  { accepts: isSmithy, load: async () => (await import('./smithy/index.js')).importSmithy },
   { accepts: () => true, load: async () => (await import('./openapi/index.js')).importOpenApi },
 ];
 

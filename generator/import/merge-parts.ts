@@ -9,6 +9,7 @@ export function mergeParts(parts: readonly Part[], warn: Warn): Model {
   const auth = new Map(parts.flatMap((part) => part.auth).map((scheme) => [JSON.stringify(scheme), scheme]));
   const graphql = parts.find((part) => part.graphql)?.graphql;
   const odata = parts.flatMap((part) => part.odata ?? []);
+  const protocol = parts.find((part) => part.protocol)?.protocol;
   return {
     apiVersion: parts.find((part) => part.apiVersion)?.apiVersion ?? '',
     hosts: [...new Set(parts.flatMap((part) => part.hosts))],
@@ -17,6 +18,7 @@ export function mergeParts(parts: readonly Part[], warn: Warn): Model {
     auth: [...auth.values()],
     ...(graphql && { graphql }),
     ...(odata.length > 0 && { odata }),
+    ...(protocol && { protocol }),
   };
 }
 
@@ -75,8 +77,8 @@ function referencesIn(schema: Schema): Schema[] {
 function withoutRepeatedRoutes(operations: readonly PartOperation[], warn: Warn): PartOperation[] {
   const byShape = new Map<string, PartOperation>();
   for (const operation of operations) {
-    const { method, route, when, where } = operation;
-    const shape = `${method} ${route.replace(/\{[^{}]*\}/g, '{}')} ${when?.name}=${when?.value}`;
+    const { method, route, when, needs, where } = operation;
+    const shape = `${method} ${route.replace(/\{[^{}]*\}/g, '{}')} ${when?.name}=${when?.value} ${needs}`;
     const earlier = byShape.get(shape);
     if (earlier) warn(where, `${method} ${route} has the same route as ${earlier.where}; left it out`);
     else byShape.set(shape, operation);

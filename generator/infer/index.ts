@@ -32,18 +32,18 @@ import { inferSpellings } from './spellings.js';
 
 /** Works out how a service behaves from the structure and names of its model, and from its profile. */
 export function infer(name: string, model: Model, profile?: Profile): Blueprint {
-  const draft = newDraft(model);
+  const draft = newDraft({ ...model, hosts: [...model.hosts, ...(profile?.data.hosts ?? [])] });
   const declared = model.odata && inferOData(draft, profile);
   if (!declared) {
     inferResources(draft, profile);
     inferReferences(draft);
     inferMachines(draft);
   }
-  const errors = declared?.errors ?? inferErrors(draft);
+  const errors = declared?.errors ?? model.protocol?.errors ?? inferErrors(draft);
   let service: Service = {
     errors,
     auth: inferAuth(draft),
-    conventions: declared?.conventions ?? inferConventions(draft),
+    conventions: declared?.conventions ?? model.protocol?.conventions ?? inferConventions(draft),
   };
   if (profile) {
     service = applyService(draft, service, profile);
@@ -117,6 +117,9 @@ function operationOf(draft: Draft, operation: ModelOperation): Operation {
     method,
     path: route,
     when: operation.when,
+    needs: operation.needs,
+    greedy: operation.greedy,
+    message: draft.model.protocol?.conventions.bindings && operation.body?.$ref,
     risk: draft.risks.get(id) ?? 'write',
     status: status === 200 ? undefined : status,
     bodyType,

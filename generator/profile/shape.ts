@@ -79,7 +79,7 @@ const faultError = faultAnswer.extend({ graphql: faultAnswer.optional() });
 
 const scheme = z.union([
   z.strictObject({ type: z.enum(['bearer', 'basic']) }),
-  z.strictObject({ type: z.enum(['header', 'query', 'cookie']), name: text }),
+  z.strictObject({ type: z.enum(['header', 'query', 'cookie', 'signed']), name: text }),
 ]);
 
 const conventions = options({
@@ -142,6 +142,7 @@ const resourceName = z
 
 export const profileShape = options({
   include: names,
+  hosts: z.array(z.string().regex(/^[\w.*-]+$/, 'expected a host such as *.example.com')),
   names: byName(resourceName),
   byHand: options({ paths: names, records: z.record(resourceName, byName(text)) }),
   defaults: byName(z.json()),

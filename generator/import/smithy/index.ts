@@ -13,7 +13,11 @@ export const importSmithy: Importer = async (sources, { overlay, warn }) => {
   const models: { name: string; root: Fields }[] = [];
   for (const file of sources.flatMap(({ files }) => files).filter(isSmithyFile)) {
     if (file.name.endsWith('.smithy')) {
-      throw new InputError('this is Smithy IDL, not JSON', file.name, 'Convert it with `smithy ast`, and name that file.');
+      throw new InputError(
+        'this is Smithy IDL, not JSON',
+        file.name,
+        'Convert it with `smithy ast`, and name that file.',
+      );
     }
     const root = await parseData(file, warn);
     if (!isFields(root) || !isFields(root.shapes)) {
@@ -42,7 +46,9 @@ function readService(shapes: Shapes, warn: Warn): Part {
     throw new InputError('the service has no operations', shapes.locate(service.id), 'List them under "operations".');
   }
   const operations = readOperations({ shapes, schemas, service, protocol, warn }, all);
-  const errors = [service, ...all].flatMap(({ id, raw }) => targetsOf(raw.errors).map((error) => shapes.get(error, id)));
+  const errors = [service, ...all].flatMap(({ id, raw }) =>
+    targetsOf(raw.errors).map((error) => shapes.get(error, id)),
+  );
   return {
     name: shapes.file,
     apiVersion: textOf(service.raw.version) ?? '',

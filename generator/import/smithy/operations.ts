@@ -16,7 +16,17 @@ export interface Reading {
 }
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD', 'OPTIONS'];
-const BINDERS = ['operations', 'collectionOperations', 'resources', 'create', 'put', 'read', 'update', 'delete', 'list'];
+const BINDERS = [
+  'operations',
+  'collectionOperations',
+  'resources',
+  'create',
+  'put',
+  'read',
+  'update',
+  'delete',
+  'list',
+];
 /** Some clients add this to the query with the operation's name, and others do not. */
 const HINT = 'x-id';
 
@@ -47,7 +57,9 @@ export function readOperations(reading: Reading, all: readonly Shape[]): PartOpe
 
 function operationOf(reading: Reading, shape: Shape): PartOperation {
   const { shapes, schemas, service, protocol } = reading;
-  const [input, output] = ['input', 'output'].map((key) => shapes.get(targetsOf(shape.raw[key])[0] ?? UNIT, shape.id)) as [Shape, Shape];
+  const [input, output] = ['input', 'output'].map((key) =>
+    shapes.get(targetsOf(shape.raw[key])[0] ?? UNIT, shape.id),
+  ) as [Shape, Shape];
   const auth = trait(shape, 'auth');
   const common = {
     id: shape.name,
@@ -85,11 +97,18 @@ function bound(
   const [path = '', search = ''] = uri.split('?');
   const [literal, ...moreLiterals] = [...new URLSearchParams(search)].filter(([name]) => name !== HINT);
   const having = (name: string): Member[] => input.members.filter((member) => trait(member, name) !== undefined);
-  const namesOf = (name: string, members = having(name)): string[] => members.map((member) => String(trait(member, name)));
-  const required = (name: string): string[] => namesOf(name, having(name).filter((member) => trait(member, 'required')));
+  const namesOf = (name: string, members = having(name)): string[] =>
+    members.map((member) => String(trait(member, name)));
+  const required = (name: string): string[] =>
+    namesOf(
+      name,
+      having(name).filter((member) => trait(member, 'required')),
+    );
   const parameters = (members: Member[], names: string[], demanded: string[]): Schema | undefined => {
     const properties = Object.fromEntries(members.map((member, index) => [names[index], schemas.parameter(member)]));
-    return members.length > 0 ? { type: 'object', properties, ...(demanded.length > 0 && { required: demanded }) } : undefined;
+    return members.length > 0
+      ? { type: 'object', properties, ...(demanded.length > 0 && { required: demanded }) }
+      : undefined;
   };
   if (having('httpQueryParams').length > 0) warn(where, 'it takes any query parameter; only the named ones are read');
 

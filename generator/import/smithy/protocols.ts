@@ -20,7 +20,10 @@ const PROTOCOLS: readonly Protocol[] = [
 ];
 
 /** For each of the runtime's refusals: what a declared error for it is called, and what to call it otherwise. */
-const INVALID = [/^(Validation|InvalidParameter(Value)?|InvalidRequest|BadRequest)(Exception)?$/, 'ValidationException'] as const;
+const INVALID = [
+  /^(Validation|InvalidParameter(Value)?|InvalidRequest|BadRequest)(Exception)?$/,
+  'ValidationException',
+] as const;
 const KINDS: Partial<Record<ErrorKind, readonly [RegExp, string]>> = {
   unknown_route: [/^UnknownOperation/, 'UnknownOperationException'],
   missing_credential: [/^MissingAuthenticationToken/, 'MissingAuthenticationTokenException'],
@@ -39,8 +42,13 @@ export function protocolOf(service: Shape, where: string): Protocol {
   const protocol = PROTOCOLS.find((each) => each.trait in service.traits);
   if (protocol) return protocol;
   const named = Object.keys(service.traits).filter((name) => /\.protocols#/.test(name));
-  const problem = named.length > 0 ? `the protocol ${named.join(', ')} is not supported` : 'the service names no protocol';
-  throw new InputError(problem, where, `It needs one of these traits: ${PROTOCOLS.map((each) => each.trait).join(', ')}.`);
+  const problem =
+    named.length > 0 ? `the protocol ${named.join(', ')} is not supported` : 'the service names no protocol';
+  throw new InputError(
+    problem,
+    where,
+    `It needs one of these traits: ${PROTOCOLS.map((each) => each.trait).join(', ')}.`,
+  );
 }
 
 export function conventionsOf({ bindings, mediaType, requestId }: Protocol): Conventions {

@@ -92,7 +92,7 @@ export class Schemas {
     const target = this.shapes.target(member);
     const [header, prefix] = ['httpHeader', 'httpPrefixHeaders'].map((name) => textOf(trait(member, name)));
     const secret = trait(target, 'sensitive') ? true : undefined;
-    if (header !== undefined) return defined({ in: 'header', name: header.toLowerCase(), secret });
+    if (header !== undefined) return defined<Binding>({ in: 'header', name: header.toLowerCase(), secret });
     if (prefix !== undefined) return { in: 'headers', name: prefix.toLowerCase() };
     if (trait(member, 'httpResponseCode')) return { in: 'status' };
     const payload = trait(member, 'httpPayload');
@@ -156,10 +156,16 @@ export class Schemas {
         return described(isText ? { type: 'string', format } : { type: 'number', format: 'unix-time' });
       }
       case 'string':
-        return described({ type: 'string', minLength: limit(min), maxLength: limit(max), ...this.pattern(merged, where) });
+        return described({
+          type: 'string',
+          minLength: limit(min),
+          maxLength: limit(max),
+          ...this.pattern(merged, where),
+        });
     }
     const simple = SIMPLE.get(shape.type);
-    if (!simple) throw new InputError(`a member cannot target this ${shape.type}`, where, 'Target a shape that holds data.');
+    if (!simple)
+      throw new InputError(`a member cannot target this ${shape.type}`, where, 'Target a shape that holds data.');
     const range = fieldsOf(trait(merged, 'range'));
     return described({ ...simple, minimum: limit(range.min), maximum: limit(range.max) });
   }
@@ -179,5 +185,7 @@ function choicesOf(shape: Shape): (string | number)[] {
   const listed = trait(shape, 'enum');
   if (Array.isArray(listed)) return listed.map((choice) => String(fieldsOf(choice).value));
   if (shape.type !== 'enum' && shape.type !== 'intEnum') return [];
-  return shape.members.map((member) => limit(trait(member, 'enumValue')) ?? textOf(trait(member, 'enumValue')) ?? member.name);
+  return shape.members.map(
+    (member) => limit(trait(member, 'enumValue')) ?? textOf(trait(member, 'enumValue')) ?? member.name,
+  );
 }

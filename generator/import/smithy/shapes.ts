@@ -31,7 +31,8 @@ export const textOf = (value: unknown): string | undefined => (typeof value === 
 export const trait = ({ traits }: { traits: Fields }, name: string): unknown => own(traits, `smithy.api#${name}`);
 
 /** The shape ids in a reference, or in a list of them. */
-export const targetsOf = (value: unknown): string[] => [value].flat().flatMap((one) => textOf(fieldsOf(one).target) ?? []);
+export const targetsOf = (value: unknown): string[] =>
+  [value].flat().flatMap((one) => textOf(fieldsOf(one).target) ?? []);
 
 export class Shapes {
   private readonly read = new Map<string, Shape>();
