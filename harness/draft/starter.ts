@@ -37,7 +37,12 @@ const starterShape = z.strictObject({
   expect: z.array(fields).optional(),
   rules: z.array(z.union([z.string(), fields])).optional(),
   protect: z.array(z.string()).optional(),
-  call: z.strictObject({ method: z.string(), path: z.string(), body: z.unknown().optional() }),
+  call: z.strictObject({
+    method: z.string(),
+    path: z.string(),
+    operation: z.string().optional(),
+    body: z.unknown().optional(),
+  }),
 });
 
 export interface Starter extends z.infer<typeof starterShape> {
@@ -74,7 +79,8 @@ export function scenarioOf(starters: readonly Starter[]): Fields {
 
 export function requestOf({ offered: { service }, call }: Starter, key: string): WireRequest {
   const method = call.method as Method;
-  const operation = service.match(method, call.path)?.route.operation ?? { method, risk: 'write' };
+  const named = call.operation === undefined ? undefined : service.route(service.operationId(call.operation));
+  const operation = (named ?? service.match(method, call.path)?.route)?.operation ?? { method, risk: 'write' };
   return buildRequest(service.definition, { ...operation, path: call.path }, { body: call.body }, key);
 }
 

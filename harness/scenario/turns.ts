@@ -1,6 +1,7 @@
 // Reads what one turn asks, expects and rules.
 import type { Method } from '../../runtime/definition.js';
 import { buildRequest, testKey } from '../../runtime/http/request.js';
+import { own } from '../../runtime/json.js';
 import { suggest } from '../../runtime/suggest.js';
 import { timeAfter } from '../../runtime/time.js';
 import { claimsOf, type Statement, textOf } from '../assert/check.js';
@@ -110,9 +111,12 @@ function readOutsideChange(data: NonNullable<TurnData['meanwhile']>[number], pla
     throw place
       .at('service')
       .fault(`this world has no service "${data.service}"`, suggest(data.service, services.keys()));
-  const [method = '', url = ''] = place.at('request').resolve(data.request).split(/\s+/);
+  const [method = '', written] = place.at('request').resolve(data.request).split(/\s+/);
+  // Operations that share one path are told apart by name.
+  const named = written === undefined ? own(service.definition.operations, method) : undefined;
+  const url = written ?? (named?.path.includes('{') ? undefined : named?.path) ?? '';
   const operation = url.startsWith('/')
-    ? service.match(method.toUpperCase() as Method, url.replace(/\?.*/, ''))?.route.operation
+    ? (named ?? service.match(method.toUpperCase() as Method, url.replace(/\?.*/, ''))?.route.operation)
     : undefined;
   if (!operation)
     throw place
