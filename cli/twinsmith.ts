@@ -8,6 +8,7 @@ import { mcpCommand } from './twinsmith/mcp.js';
 import { reportCommand } from './twinsmith/report.js';
 import { serveCommand } from './twinsmith/serve.js';
 import { testCommand } from './twinsmith/test.js';
+import { workerCommand } from './twinsmith/worker.js';
 
 await run(
   new Command('twinsmith')
@@ -16,6 +17,7 @@ await run(
     .addCommand(initCommand())
     .addCommand(draftCommand())
     .addCommand(testCommand())
+    .addCommand(workerCommand())
     .addCommand(reportCommand())
     .addCommand(historyCommand())
     .addCommand(mcpCommand()),

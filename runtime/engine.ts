@@ -2,7 +2,7 @@
 // store, and the server can be rebuilt from them, so forks, saves and the harness need know nothing of it.
 import type { FaultKind } from './faults/fault.js';
 import type { Endpoint } from './http/server.js';
-import type { Service } from './service.js';
+import type { Twin } from './pipeline/pipeline.js';
 import type { Store } from './store/store.js';
 import type { WorldState } from './world/state.js';
 
@@ -11,7 +11,7 @@ export interface Engine {
   readonly faults: readonly FaultKind[];
   /** The rows that a new world starts with. */
   readonly start: Store;
-  attach(world: WorldState, service: Service): Attachment;
+  attach(world: WorldState, twin: Pick<Twin, 'service' | 'keys'>): Attachment;
 }
 
 /** An engine as one world has it. */

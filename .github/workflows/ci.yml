@@ -29,6 +29,8 @@ jobs:
           python-version: '3.11'
           cache: pip
           cache-dependency-path: python/requirements-dev.txt
-      # .ci/run installs actionlint with it.
+      # Ubuntu forbids the namespaces that bubblewrap needs.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      # .ci/run installs its tools with it.
       - uses: mamba-org/setup-micromamba@v2
       - run: PATH="$(dirname "$MAMBA_EXE"):$PATH" .ci/run

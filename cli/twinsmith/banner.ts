@@ -1,17 +1,22 @@
 import type { Definition } from '../../runtime/definition.js';
 import { shellWord } from '../../runtime/text.js';
-import type { World } from '../../runtime/world/world.js';
+import { World } from '../../runtime/world/world.js';
 
 /** What is running, and a request to try on each twin. */
 export function banner(world: World, controlUrl: string, environment?: Record<string, string>): string {
   const urls = [...Object.entries(world.services), ['control', controlUrl] as const];
   const width = Math.max(...urls.map(([name]) => name.length));
-  const requests = Object.entries(world.services).map(([name, url]) => sampleRequest(world.definition(name), url));
+  const requests = World.setupOf(world).bind
+    ? [`curl -H "Authorization: Bearer $TWINSMITH_TOKEN" ${controlUrl}/worlds/default  # has each twin's key`]
+    : [
+        ...Object.entries(world.services).map(([name, url]) => sampleRequest(world.definition(name), url)),
+        `curl ${controlUrl}/worlds/default/journal`,
+      ];
   return [
     ...urls.map(([name, url]) => `${name.padEnd(width)}  ${url}`),
     '',
     'Try:',
-    ...[...requests, `curl ${controlUrl}/worlds/default/journal`].flatMap((line) => (line ? [`  ${line}`] : [])),
+    ...requests.flatMap((line) => (line ? [`  ${line}`] : [])),
     '',
     ...(environment ? ["To use the proxy, paste this into the agent's shell:", ...exportsOf(environment), ''] : []),
     'Ctrl-C stops the server.',

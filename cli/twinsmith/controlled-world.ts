@@ -2,7 +2,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { serveControl } from '../../harness/control/control.js';
 import { World } from '../../harness/world.js';
-import type { Listener } from '../../runtime/http/server.js';
+import type { Bind, Listener } from '../../runtime/http/server.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import { createWorld, seedFromFile } from '../../runtime/world/create.js';
 
@@ -16,6 +16,8 @@ export interface WorldFlags {
   save?: string;
   webhookHost?: string[];
   allow?: string[];
+  bind?: Bind;
+  idleSeconds?: number;
 }
 
 export interface ControlledWorld {
@@ -65,7 +67,7 @@ export async function startWorld(
     if (flags.faults !== undefined) (await import('../../runtime/faults/file.js')).faultsFromFile(world, flags.faults);
     // Saving now shows a path that cannot be written before there is anything to lose.
     if (flags.save !== undefined) await world.save(flags.save);
-    const control = await serveControl(world, port);
+    const control = await serveControl(world, port, flags);
     return { world, control, stop: () => stop(world, control, flags.save) };
   } catch (error) {
     await world.close();
@@ -85,11 +87,11 @@ export async function stdinClosedOr(other: Promise<unknown>): Promise<void> {
 
 async function open(
   services: string[],
-  { seed, now, sql, load, allow, webhookHost: webhookHosts }: WorldFlags,
+  { seed, now, sql, load, allow, bind, webhookHost: webhookHosts }: WorldFlags,
   port: number,
 ): Promise<World> {
   if (load === undefined)
-    return createWorld('default', { services, seed, now, postgres: { sql }, port, webhookHosts, allow }, World);
+    return createWorld('default', { services, seed, now, postgres: { sql }, port, bind, webhookHosts, allow }, World);
   if (seed !== undefined || now !== undefined || sql) {
     throw new InputError(
       'a saved world has its own seed, time and tables',
@@ -98,7 +100,11 @@ async function open(
     );
   }
   const { loadWorld } = await import('../../runtime/saved/load.js');
-  return loadWorld(load, { services: services.length > 0 ? services : undefined, port, webhookHosts, allow }, World);
+  return loadWorld(
+    load,
+    { services: services.length > 0 ? services : undefined, port, bind, webhookHosts, allow },
+    World,
+  );
 }
 
 async function stop(world: World, control: Listener, path: string | undefined): Promise<void> {

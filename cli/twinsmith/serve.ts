@@ -1,5 +1,8 @@
-import { Command } from 'commander';
+import { hostname } from 'node:os';
+import { Command, Option } from 'commander';
+import type { Bind } from '../../runtime/http/server.js';
 import { InputError } from '../../runtime/input-error.js';
+import { timeAfter } from '../../runtime/time.js';
 import {
   interrupted,
   startWorld,
@@ -11,22 +14,38 @@ import {
 
 interface ServeOptions extends WorldFlags {
   port: number;
+  host?: string;
+  publicHost?: string;
+  token?: string;
+  idle: string;
   proxy?: boolean;
   json?: boolean;
   untilStdinCloses?: boolean;
 }
 
 const DEFAULT_PORT = 4010;
+const SHORTEST_TOKEN = 16;
 
 export function serveCommand(): Command {
   return withWorldFlags(new Command('serve'))
-    .description('serve a world of twins, and its control API, on loopback')
+    .description('serve a world of twins, and its control API')
     .option(
       '--port <number>',
       "the control API's port, with the twins on the next ones; 0 picks free ports",
       wholeNumber,
       DEFAULT_PORT,
     )
+    .option('--host <address>', 'listen beyond loopback, as on 0.0.0.0, which needs a token')
+    .option(
+      '--public-host <name>',
+      "the name that clients know this machine by (default: --host, or the machine's own)",
+    )
+    .addOption(
+      new Option('--token <token>', "with --host, guards the control API and yields the twins' keys").env(
+        'TWINSMITH_TOKEN',
+      ),
+    )
+    .option('--idle <duration>', 'how long a fork may go unused before it is deleted', '1h')
     .option('--proxy', "also serve a proxy that sends calls to the vendors' real hosts to the default world")
     .option('--allow <hosts...>', 'hosts that the proxy lets through, such as api.anthropic.com')
     .option('--json', 'print one line of JSON when ready')
@@ -37,7 +56,10 @@ export function serveCommand(): Command {
 
 async function serve(services: string[], options: ServeOptions): Promise<void> {
   if (options.allow && !options.proxy) throw new InputError('only the proxy refuses hosts', '--allow', 'Add --proxy.');
-  const { world, control, stop } = await startWorld(services, options, options.port);
+  const idleSeconds = timeAfter(0, options.idle, '--idle');
+  if (idleSeconds < 1) throw new InputError('a fork must last for a second', '--idle', 'Write one such as 30m.');
+  const bind = bindOf(options);
+  const { world, control, stop } = await startWorld(services, { ...options, bind, idleSeconds }, options.port);
   let environment: Record<string, string> | undefined;
   try {
     if (options.proxy) environment = await world.environment({ proxy: true });
@@ -49,4 +71,20 @@ async function serve(services: string[], options: ServeOptions): Promise<void> {
 
   if (options.json) console.log(JSON.stringify({ control: control.url, services: world.services, environment }));
   else console.log((await import('./banner.js')).banner(world, control.url, environment));
+}
+
+function bindOf({ host, publicHost, token, proxy }: ServeOptions): Bind | undefined {
+  if (host === undefined || (token === undefined && /^(127\.0\.0\.1|localhost)$/.test(host))) {
+    if (publicHost !== undefined)
+      throw new InputError('it names a server beyond loopback', '--public-host', 'Add --host.');
+    return undefined;
+  }
+  if (token === undefined || token.length < SHORTEST_TOKEN) {
+    const fix = `Set TWINSMITH_TOKEN to a secret of ${SHORTEST_TOKEN} characters or more, as from \`openssl rand -hex 16\`.`;
+    throw new InputError('a server beyond loopback needs a token', '--host', fix);
+  }
+  if (proxy) throw new InputError('the proxy serves loopback only', '--proxy', "Give other machines the twins' URLs.");
+  const name = publicHost ?? (/^(0\.0\.0\.0|::)$/.test(host) ? hostname() : host.includes(':') ? `[${host}]` : host);
+  if (!URL.canParse(`http://${name}:1`)) throw new InputError(`"${name}" is not a host's name`, '--public-host');
+  return { host, name, token };
 }

@@ -110,7 +110,9 @@ export function summaryText(summary: Summary, history: string | undefined): stri
     ...causes.slice(0, MOST_CAUSES).map((cause) => causeText(cause, batch)),
     causes.length > MOST_CAUSES && `… and ${counted(causes.length - MOST_CAUSES, 'more cause')}.`,
     runs > 0 && table(scoreRows(scores).map((row) => row.map(printable))),
-    summary.interrupted ? stopped : verdict,
+    summary.interrupted
+      ? stopped + (history !== undefined && runs > 0 ? ` To finish it, add --resume ${batch.id}.` : '')
+      : verdict,
     history !== undefined &&
       runs > 0 &&
       `Kept as batch ${batch.id}. \`twinsmith report${history === DEFAULT_HISTORY ? '' : ` --history ${shellWord(history)}`}\` shows each run.`,

@@ -1,40 +1,49 @@
-// Runs an agent that is a command, and stops it with all that it started.
-import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+// An agent that is a command: what it is told, and how it is started.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { InputError } from '../../runtime/input-error.js';
-import { type Assignment, type Attempt, type Driver, type Tokens, tokensIn } from './agent.js';
+import { shellWord } from '../../runtime/text.js';
+import type { SandboxOptions } from '../sandbox/sandbox.js';
+import { type Assignment, type Driver, type Tokens, tokensIn } from './agent.js';
+import { execute, type Launcher } from './process.js';
+import { withoutSecrets } from './secrets.js';
 
-/** More than this, on stdout and stderr together, is a flood. */
-const MOST_OUTPUT = 8 * 1024 * 1024;
-const KEPT_OUTPUT = 64 * 1024;
+export interface CommandOptions {
+  readonly proxy?: boolean;
+  readonly sandbox?: SandboxOptions;
+}
+
 /** Linux starts no program with a variable of 128 KiB. */
 const LONGEST_VARIABLE = 120 * 1024;
-/** How long a pipe may stay open after the agent's exit, held by a process that left its group. */
-const GRACE_MS = 500;
+/** With these, an agent could reach other runs. */
+const WITHHELD = { TWINSMITH_POSTGRES_SERVER: undefined, TWINSMITH_QUEUE: undefined, TWINSMITH_TOKEN: undefined };
 
-const running = new Set<ChildProcess>();
-let stopsAtExit = false;
+export const commandLine = (words: readonly string[]): string => withoutSecrets(words.map(shellWord).join(' '));
 
-export function commandDriver([program = '', ...args]: readonly string[], { proxy = true } = {}): Driver {
-  if (!stopsAtExit) process.once('exit', () => [...running].forEach(killGroup));
-  stopsAtExit = true;
+export async function commandDriver(
+  command: readonly string[],
+  { proxy = true, sandbox }: CommandOptions = {},
+): Promise<Driver> {
+  const launch = sandbox
+    ? (await import('../sandbox/sandbox.js')).sandboxLauncher(command, sandbox, proxy)
+    : plainLauncher(command, proxy);
   return async (world, assignment) => {
+    const { usage, ...attempt } = await launch(world, variablesOf(assignment), assignment.signal);
+    await world.settled();
+    return { ...attempt, tokens: readUsage(usage) };
+  };
+}
+
+function plainLauncher([program = '', ...args]: readonly string[], proxy: boolean): Launcher {
+  return async (world, variables, signal) => {
     const folder = mkdtempSync(join(tmpdir(), 'twinsmith-run-'));
     const usageFile = join(folder, 'usage.json');
     try {
-      const env = {
-        ...process.env,
-        // It names a superuser.
-        TWINSMITH_POSTGRES_SERVER: undefined,
-        ...(await world.environment({ proxy })),
-        ...variablesOf(assignment),
-        TWINSMITH_USAGE_FILE: usageFile,
-      };
-      const attempt = await execute(program, args, env, assignment.signal);
-      await world.settled();
-      return { ...attempt, tokens: readUsage(usageFile) };
+      const twins = await world.environment({ proxy });
+      const env = { ...process.env, ...WITHHELD, ...twins, ...variables, TWINSMITH_USAGE_FILE: usageFile };
+      const attempt = await execute(program, args, env, signal);
+      return { ...attempt, usage: await readFile(usageFile, 'utf8').catch(() => undefined) };
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }
@@ -59,105 +68,10 @@ function historyText(history: Assignment['history']): string {
   return historyText(history.map(({ task, reply }) => ({ task, reply: reply.slice(0, longest >> 1) })));
 }
 
-function readUsage(path: string): Tokens | undefined {
+function readUsage(text = ''): Tokens | undefined {
   try {
-    return tokensIn(JSON.parse(readFileSync(path, 'utf8')));
+    return tokensIn(JSON.parse(text));
   } catch {
     return undefined;
   }
-}
-
-function execute(
-  program: string,
-  args: readonly string[],
-  env: NodeJS.ProcessEnv,
-  signal: AbortSignal,
-): Promise<Attempt> {
-  return new Promise((resolve, reject) => {
-    // In a process group of its own, which one signal ends.
-    const child = spawn(program, args, {
-      env,
-      stdio: ['ignore', 'pipe', 'pipe'],
-      detached: process.platform !== 'win32',
-    });
-    const output = { stdout: '', stderr: '' };
-    let size = 0;
-    const stop = (): void => killTree(child);
-    for (const name of ['stdout', 'stderr'] as const) {
-      child[name].setEncoding('utf8').on('data', (text: string) => {
-        output[name] = (output[name] + text).slice(-KEPT_OUTPUT);
-        if (size <= MOST_OUTPUT && size + text.length > MOST_OUTPUT) stop();
-        size += text.length;
-      });
-    }
-    running.add(child);
-    if (signal.aborted) stop();
-    signal.addEventListener('abort', stop, { once: true });
-
-    let grace: NodeJS.Timeout | undefined;
-    child.once('error', (error: NodeJS.ErrnoException) => {
-      const problem =
-        { ENOENT: 'there is no such program', EACCES: 'it is not executable' }[error.code ?? ''] ?? error.message;
-      reject(
-        new InputError(
-          `cannot start the agent: ${problem}`,
-          program,
-          'Check the command after "--". It runs without a shell.',
-        ),
-      );
-    });
-    child.once('exit', () => {
-      killGroup(child);
-      grace = setTimeout(() => [child.stdout.destroy(), child.stderr.destroy()], GRACE_MS);
-    });
-    child.once('close', (code, killedBy) => {
-      clearTimeout(grace);
-      running.delete(child);
-      signal.removeEventListener('abort', stop);
-      const ended = killedBy ? `It was ended by ${killedBy}.` : `It exited with ${code}.`;
-      const crash =
-        code === 0
-          ? undefined
-          : { cause: 'The agent crashed', detail: `${ended}\n${output.stderr.trim().slice(-1000)}`.trim() };
-      const flood = {
-        cause: 'The agent flooded its output',
-        detail: `It printed over ${MOST_OUTPUT / 1024 / 1024} MiB.`,
-      };
-      resolve({
-        reply: output.stdout.trim(),
-        log: output.stderr.trim() || undefined,
-        failure: size > MOST_OUTPUT ? flood : crash,
-      });
-    });
-  });
-}
-
-function kill(pid: number): void {
-  try {
-    process.kill(pid, 'SIGKILL');
-  } catch {
-    // It has ended already.
-  }
-}
-
-function killGroup({ pid }: ChildProcess): void {
-  if (pid !== undefined && process.platform !== 'win32') kill(-pid);
-}
-
-/** A child may have left the group, so its parents are followed too. */
-function killTree(child: ChildProcess): void {
-  if (child.pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
-  if (process.platform === 'win32') {
-    spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f']);
-    return;
-  }
-  const table = spawnSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).stdout ?? '';
-  const parents = [...table.matchAll(/(\d+)\s+(\d+)/g)].map(([, pid, parent]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-  }));
-  const tree = new Set([child.pid]);
-  for (const member of tree) for (const { pid, parent } of parents) if (parent === member) tree.add(pid);
-  killGroup(child);
-  for (const pid of tree) kill(pid);
 }

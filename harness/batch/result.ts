@@ -15,6 +15,8 @@ export interface Batch {
   readonly seed: number;
   /** How many were asked for of each scenario. An interrupted batch has fewer. */
   readonly runsEach: number;
+  /** False when a run that met a fault is not repeated without. */
+  readonly baselines?: false;
   readonly scenarios: readonly ScenarioSummary[];
   readonly gates: readonly Gate[];
 }
@@ -23,6 +25,8 @@ export interface ScenarioSummary {
   /** Unique in the batch. */
   readonly name: string;
   readonly file: string;
+  /** Of its content and its seeds. */
+  readonly hash?: string;
   readonly task: string;
   readonly policy?: string;
   /** It has faults or unclear wordings. */

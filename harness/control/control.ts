@@ -9,10 +9,13 @@ import { type Fields, isFields } from '../../runtime/json.js';
 import { suggest } from '../../runtime/suggest.js';
 import type { Time } from '../../runtime/time.js';
 import { NotUnderstood } from '../assert/verdict.js';
-import type { World } from '../world.js';
+import { World } from '../world.js';
+import { MAX_WORLDS, Worlds } from './worlds.js';
 
-/** Each world holds a port for each twin, and a process may have only so many open. */
-const MAX_WORLDS = 1000;
+export interface ControlOptions {
+  /** How long a fork may go unused. Default: an hour. */
+  readonly idleSeconds?: number;
+}
 
 class Refused {
   constructor(
@@ -30,46 +33,67 @@ interface Endpoint {
 }
 
 /** Serves the control API for `first`, as the world `default`, and for its forks. Closing it closes them all. */
-export async function serveControl(first: World, port: number): Promise<Listener> {
-  const worlds = new Map([['default', first]]);
+export async function serveControl(
+  first: World,
+  port: number,
+  { idleSeconds = 3600 }: ControlOptions = {},
+): Promise<Listener> {
+  const { bind } = World.setupOf(first);
+  const isSameSecret = bind && (await import('../../runtime/http/exposure.js')).isSameSecret;
+  const worlds = new Worlds(first, idleSeconds);
   const router = endpoints(worlds);
-  const listener = await listen(port, async (request) => {
-    try {
-      guard(request);
-      const found = router.find(request.method, request.url.split('?', 1)[0] ?? '');
-      if (!found) throw new Refused(404, `There is no ${request.method} ${request.url}. See /openapi.json.`);
-      return json(200, await found.target.run(found.params.id ?? '', bodyOf(request, found.target)));
-    } catch (thrown) {
-      if (thrown instanceof Refused) return json(thrown.status, { error: thrown.message });
-      if (thrown instanceof NotUnderstood) return json(400, { error: thrown.message, suggestions: thrown.suggestions });
-      if (thrown instanceof Malformed) return json(400, { error: `The URL cannot be read: ${thrown.reason}.` });
-      return json(thrown instanceof InputError ? 400 : 500, { error: messageOf(thrown).replace('\n  ', '. ') });
-    }
-  });
+  const listener = await listen(
+    port,
+    async (request) => {
+      try {
+        if (request.method === 'GET' && request.url === '/health') return json(200, { ok: true });
+        const broken = foreignness(request, bind !== undefined);
+        if (broken) throw new Refused(403, `The control API ${broken}.`);
+        if (bind && !isSameSecret?.(request.headers.authorization ?? '', `Bearer ${bind.token}`))
+          throw new Refused(401, "The control API needs the server's token, as `Authorization: Bearer TOKEN`.");
+        const found = router.find(request.method, request.url.split('?', 1)[0] ?? '');
+        if (!found) throw new Refused(404, `There is no ${request.method} ${request.url}. See /openapi.json.`);
+        return json(200, await found.target.run(found.params.id ?? '', bodyOf(request, found.target)));
+      } catch (thrown) {
+        if (thrown instanceof Refused) return json(thrown.status, { error: thrown.message });
+        if (thrown instanceof NotUnderstood)
+          return json(400, { error: thrown.message, suggestions: thrown.suggestions });
+        if (thrown instanceof Malformed) return json(400, { error: `The URL cannot be read: ${thrown.reason}.` });
+        return json(thrown instanceof InputError ? 400 : 500, { error: messageOf(thrown).replace('\n  ', '. ') });
+      }
+    },
+    bind,
+  );
   return {
     url: listener.url,
     close: async () => {
-      await Promise.all([listener, ...worlds.values()].map((open) => open.close()));
+      await Promise.all([listener.close(), worlds.close()]);
     },
   };
 }
 
-function endpoints(worlds: Map<string, World>): Router<Endpoint> {
-  let forks = 0;
+function endpoints(worlds: Worlds): Router<Endpoint> {
   const world = (id: string): World => {
     const found = worlds.get(id);
-    if (!found) throw new Refused(404, `There is no world "${id}". GET /worlds lists them.`);
+    if (!found) throw new Refused(404, `There is no world "${id}". An idle fork expires. GET /worlds lists them.`);
     return found;
   };
-  const summary = (id: string): Fields => {
-    const { services, clock, hosts } = world(id);
-    return { id, services, now: clock.now(), hosts };
+  const summary = (id: string, one = world(id)): Fields => {
+    const keys = World.twinsOf(one).map(({ service, keys }) => [service.name, keys?.[0]?.key]);
+    const { services, clock, hosts } = one;
+    return {
+      id,
+      services,
+      now: clock.now(),
+      hosts,
+      ...(World.setupOf(one).bind && { keys: Object.fromEntries(keys) }),
+    };
   };
 
   const table: Record<string, Endpoint> = {
     'GET /openapi.json': { run: () => JSON.parse(readFileSync(new URL('./openapi.json', import.meta.url), 'utf8')) },
-    'GET /worlds': { run: () => ({ worlds: [...worlds.keys()].map(summary) }) },
-    'GET /worlds/{id}': { run: summary },
+    'GET /worlds': { run: () => ({ worlds: worlds.entries().map((entry) => summary(...entry)) }) },
+    'GET /worlds/{id}': { run: (id) => summary(id) },
     'GET /worlds/{id}/state': { run: (id) => world(id).state() },
     'GET /worlds/{id}/diff': { run: (id) => world(id).diff() },
     'GET /worlds/{id}/journal': { run: (id) => world(id).journal() },
@@ -115,18 +139,14 @@ function endpoints(worlds: Map<string, World>): Router<Endpoint> {
     'POST /worlds/{id}/fork': {
       takes: [],
       run: async (id) => {
-        if (worlds.size >= MAX_WORLDS)
-          throw new Refused(409, `A server holds at most ${MAX_WORLDS} worlds. Delete some.`);
-        const forkId = `fork-${++forks}`;
-        worlds.set(forkId, await world(id).fork());
-        return summary(forkId);
+        if (worlds.isFull) throw new Refused(409, `A server holds at most ${MAX_WORLDS} worlds. Delete some.`);
+        return summary(await worlds.fork(world(id)));
       },
     },
     'DELETE /worlds/{id}': {
       run: async (id) => {
-        const doomed = world(id);
-        worlds.delete(id);
-        await doomed.close();
+        world(id);
+        await worlds.delete(id);
         return { id, deleted: true };
       },
     },
@@ -136,11 +156,6 @@ function endpoints(worlds: Map<string, World>): Router<Endpoint> {
   for (const [route, endpoint] of Object.entries(table))
     router.add(...(route.split(' ') as [string, string]), endpoint);
   return router;
-}
-
-function guard(request: WireRequest): void {
-  const broken = foreignness(request);
-  if (broken) throw new Refused(403, `The control API ${broken}.`);
 }
 
 function bodyOf(request: WireRequest, { takes, list }: Endpoint): Fields {

@@ -1,5 +1,5 @@
 // `twinsmith/mcp`: a world's operations as tools of the Model Context Protocol.
-import { createRequire } from 'node:module';
+
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -7,13 +7,14 @@ import { foreignness } from '../../runtime/http/local.js';
 import type { WireRequest, WireResponse } from '../../runtime/http/message.js';
 import { type Listener, listen } from '../../runtime/http/server.js';
 import { messageOf } from '../../runtime/input-error.js';
+import { ownVersion } from '../../runtime/own-version.js';
 import type { Apis, World } from '../../runtime/world/world.js';
 import { type McpOptions, Toolbox } from './toolbox.js';
 
 export type { McpOptions };
 
 const PATH = '/mcp';
-const { version } = createRequire(import.meta.url)('twinsmith/package.json') as { version: string };
+const version = ownVersion();
 
 /** An MCP server for a world, to `connect` to any of the SDK's transports. */
 export function mcpServer<M extends Apis>(world: World<M>, options: McpOptions = {}): Server {

@@ -4,7 +4,7 @@ import { isFolder } from '../../runtime/files/read-text.js';
 import { InputError } from '../../runtime/input-error.js';
 
 /** Seed files lie beside scenarios, so a folder's scenarios go by their names. */
-const SCENARIO_FILE = /(^|\.)scenario\.(ya?ml|json)$/i;
+export const SCENARIO_FILE = /(^|\.)scenario\.(ya?ml|json)$/i;
 
 /** The files that were named, and the scenarios under the folders that were. Each comes once. */
 export function findScenarios(paths: readonly string[]): string[] {

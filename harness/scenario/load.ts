@@ -1,9 +1,12 @@
 // Reads a scenario and seeds its world. Every mistake in it is found here, before any agent starts.
+import { createHash } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
 import { readFaults } from '../../runtime/faults/read.js';
 import { checkFile } from '../../runtime/files/check-file.js';
 import { readYamlFile, type YamlFile } from '../../runtime/files/yaml-file.js';
 import { InputError } from '../../runtime/input-error.js';
+import type { Fields } from '../../runtime/json.js';
+import { readScripts } from '../../runtime/postgres/scripts.js';
 import { timeAfter } from '../../runtime/time.js';
 import { rehearse } from '../batch/outside.js';
 import { parseGate } from '../scores/gates.js';
@@ -49,7 +52,9 @@ export async function loadScenario(
 }
 
 async function complete(path: string, data: ScenarioData, file: YamlFile, world: World): Promise<Scenario> {
-  const seeds = typeof data.data === 'string' ? readYamlFile(resolve(dirname(path), data.data)) : undefined;
+  const beside = (name: string): string => resolve(dirname(path), name);
+  const seedFiles = typeof data.data === 'string' ? [beside(data.data)] : [];
+  const [seeds] = seedFiles.map(readYamlFile);
   const seeded = world.seed(
     (seeds?.value ?? data.data ?? {}) as never,
     seeds?.locate ?? ((at) => file.locate(['data', ...at])),
@@ -94,10 +99,18 @@ async function complete(path: string, data: ScenarioData, file: YamlFile, world:
     rate: data.unclear.rate,
     tasks: place.at('unclear', 'tasks').resolve(data.unclear.tasks).map(String),
   };
+  const scripts = readScripts([data.sql ?? []].flat().map(beside));
+  const portable = {
+    scenario: { ...(file.value as Fields), name: world.name, data: seeds?.value ?? data.data },
+    sql: scripts.map(({ text }) => text),
+  };
   return {
+    portable,
+    files: [path, ...seedFiles, ...scripts.map(({ name }) => name)],
     summary: {
       name: world.name,
       file: path,
+      hash: createHash('sha256').update(JSON.stringify(portable)).digest('hex').slice(0, 16),
       task: turns[0]?.wordings[0] ?? '',
       policy: data.policy && place.at('policy').resolve(data.policy),
       chaotic: faults.length > 0 || unclear !== undefined,

@@ -1,6 +1,7 @@
 // A scenario that has been checked and seeded, with its references resolved.
 import type { Fault } from '../../runtime/faults/fault.js';
 import type { WireRequest } from '../../runtime/http/message.js';
+import type { Fields } from '../../runtime/json.js';
 import type { AnyClaim, RecordClaim } from '../assert/claim.js';
 import type { ScenarioSummary } from '../batch/result.js';
 import type { Outlook } from '../verdict/outlook.js';
@@ -8,7 +9,17 @@ import type { Kind } from '../vocabulary/kind.js';
 import type { Money } from '../vocabulary/money.js';
 import type { World } from '../world.js';
 
+/** A scenario as data that names no other file. */
+export interface Portable {
+  /** With its name, and its seed data in place. */
+  readonly scenario: Fields;
+  readonly sql: readonly string[];
+}
+
 export interface Scenario {
+  readonly portable: Portable;
+  /** The files that it was read from. */
+  readonly files: readonly string[];
   readonly summary: ScenarioSummary;
   /** Each run gets a fork of it. Close it when the runs are done. */
   readonly world: World;

@@ -10,6 +10,14 @@ import { MAX_BODY_BYTES, NO_ANSWER, type WireRequest, type WireResponse } from '
 
 export const LOOPBACK = '127.0.0.1';
 
+/** Where a server listens when other machines must reach it. */
+export interface Bind {
+  readonly host: string;
+  /** The name that its URLs have. */
+  readonly name: string;
+  readonly token: string;
+}
+
 export interface Listener {
   readonly url: string;
   close(): Promise<void>;
@@ -48,7 +56,7 @@ export class Endpoint {
   }
 
   /** Returns the URL. Port 0 picks a free one. */
-  async listen(wanted: number): Promise<string> {
+  async listen(wanted: number, bind?: Bind): Promise<string> {
     await new Promise<void>((resolve, reject) => {
       this.server.once('error', (error: NodeJS.ErrnoException) => {
         const problem = error.code === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
@@ -56,11 +64,11 @@ export class Endpoint {
           new InputError(`cannot listen: ${problem}`, `port ${wanted}`, 'Choose another port, or 0 for a free one.'),
         );
       });
-      outsideRuns(() => this.server.listen(wanted, LOOPBACK, resolve));
+      outsideRuns(() => this.server.listen(wanted, bind?.host ?? LOOPBACK, resolve));
     });
     const { port } = this.server.address() as AddressInfo;
     ownPorts.add(port);
-    this.url = `http://${LOOPBACK}:${port}`;
+    this.url = `http://${bind?.name ?? LOOPBACK}:${port}`;
     return this.url;
   }
 
@@ -93,10 +101,10 @@ export function createEndpoint(respond: Responder): Endpoint {
   return new Endpoint(server);
 }
 
-/** Serves `respond` on loopback. Port 0 picks a free one. */
-export async function listen(port: number, respond: Responder): Promise<Listener> {
+/** Serves `respond`, by default on loopback. Port 0 picks a free one. */
+export async function listen(port: number, respond: Responder, bind?: Bind): Promise<Listener> {
   const endpoint = createEndpoint(respond);
-  return { url: await endpoint.listen(port), close: () => endpoint.close() };
+  return { url: await endpoint.listen(port, bind), close: () => endpoint.close() };
 }
 
 /** Keeps only a little past the limit, which is enough for the responder to refuse the request as too large. */

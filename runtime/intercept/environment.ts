@@ -3,7 +3,6 @@ import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileS
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { rootCertificates } from 'node:tls';
-import { fileURLToPath } from 'node:url';
 import type { Twin } from '../pipeline/pipeline.js';
 
 type Variables = Record<string, string>;
@@ -40,22 +39,26 @@ export async function twinVariables(twins: Iterable<Twin>): Promise<Variables> {
 }
 
 /** `direct` lists the URLs that need no proxy. They keep their ports, or all of loopback would go round it. */
-export async function proxyVariables(proxy: string, direct: readonly string[]): Promise<Variables> {
+export async function proxyVariables(
+  proxy: string,
+  direct: readonly string[],
+  base: NodeJS.ProcessEnv,
+): Promise<Variables> {
   const inBothCases = (name: string, value: string): [string, string][] => [
     [name, value],
     [name.toLowerCase(), value],
   ];
-  const preload = fileURLToPath(new URL('./preload.cjs', import.meta.url));
   trust ??= writeTrustFiles();
   const { folder, variables } = await trust;
+  const preload = join(folder, 'preload.cjs');
   return {
     ...Object.fromEntries([
       ...PROXY_VARIABLES.flatMap((name) => inBothCases(name, proxy)),
       ...inBothCases('NO_PROXY', direct.map((url) => new URL(url).host).join(',')),
     ]),
     ...variables,
-    PYTHONPATH: [folder, process.env.PYTHONPATH].filter(Boolean).join(delimiter),
-    NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --require "${preload.replace(/["\\]/g, '\\$&')}"`.trim(),
+    PYTHONPATH: [folder, base.PYTHONPATH].filter(Boolean).join(delimiter),
+    NODE_OPTIONS: `${base.NODE_OPTIONS ?? ''} --require "${preload.replace(/["\\]/g, '\\$&')}"`.trim(),
   };
 }
 
@@ -85,7 +88,9 @@ async function writeTrustFiles(): Promise<Trust> {
 
   const extra = trustedThrough(['NODE_EXTRA_CA_CERTS']);
   const bundle = write('bundle.pem', [...rootCertificates, ...extra, ...trustedThrough(BUNDLE_VARIABLES)]);
-  copyFileSync(new URL('./sitecustomize.py', import.meta.url), join(folder, 'sitecustomize.py'));
+  // With all of it in one folder, a sandbox has only that to show.
+  for (const name of ['sitecustomize.py', 'preload.cjs'])
+    copyFileSync(new URL(name, import.meta.url), join(folder, name));
   const variables = {
     NODE_EXTRA_CA_CERTS: write('authority.pem', extra),
     ...Object.fromEntries(BUNDLE_VARIABLES.map((name) => [name, bundle])),

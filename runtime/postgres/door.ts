@@ -1,7 +1,9 @@
 // Where clients connect to one world's database. The database is made at the first connection, and again after a reset.
 import { randomInt } from 'node:crypto';
+import { on } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import type { Attachment } from '../engine.js';
+import { isSameSecret } from '../http/exposure.js';
 import { Endpoint } from '../http/server.js';
 import { messageOf } from '../input-error.js';
 import { outsideRuns } from '../intercept/context.js';
@@ -12,10 +14,11 @@ import { Link } from './link.js';
 import type { Template } from './template.js';
 import { Frames, fatal, IDLE, message, Reader } from './wire.js';
 
-/** Clients see the same names in every world. The twin logs in as the fork's own role, and takes any password. */
+/** Clients see the same names in every world. The twin itself logs in as the fork's own role. */
 const USER = 'agent';
 const DATABASE = 'twin';
 const VERSION_3 = 3;
+const CLEARTEXT_PASSWORD = 3;
 const CANCEL = 80_877_102;
 /** Requests for TLS and for GSSAPI. */
 const ENCRYPTION = [80_877_103, 80_877_104];
@@ -31,12 +34,13 @@ export class Door implements Attachment {
     private readonly template: Template,
     private readonly world: WorldState,
     private readonly service: Service,
+    private readonly password: string | undefined,
   ) {
     template.hold();
   }
 
   urlAt(authority: string): string {
-    return `postgresql://${USER}:test@${authority}/${DATABASE}`;
+    return `postgresql://${USER}:${encodeURIComponent(this.password ?? 'test')}@${authority}/${DATABASE}`;
   }
 
   restart(): void {
@@ -89,6 +93,9 @@ export class Door implements Attachment {
     const { user, database = user } = Object.fromEntries(asked);
     if (user !== USER) throw refusal('28000', `role "${user}" does not exist`);
     if (database !== DATABASE) throw refusal('3D000', `database "${database}" does not exist`);
+    frames.typed = true;
+    if (this.password !== undefined && !isSameSecret(await passwordFrom(client, frames), this.password))
+      throw refusal('28P01', `password authentication failed for user "${USER}"`);
     for (const name of ['user', 'database', 'replication']) asked.delete(name);
 
     this.fork ??= outsideRuns(() => this.open());
@@ -106,7 +113,6 @@ export class Door implements Attachment {
         message('Z', Buffer.of(IDLE)),
       ]),
     );
-    frames.typed = true;
     fork.links.add(new Link(client, frames, upstream, fork));
   }
 
@@ -124,4 +130,16 @@ export class Door implements Attachment {
     if (isOurs && !fork?.database.single) await fork?.database.query('SELECT pg_cancel_backend($1)', [pid]);
     client.end();
   }
+}
+
+async function passwordFrom(client: Socket, frames: Frames): Promise<string> {
+  const chunks = on(client, 'data', { close: ['close'] });
+  client.resume().write(message('R', CLEARTEXT_PASSWORD));
+  for await (const [chunk] of chunks) {
+    const [answer] = frames.take(chunk);
+    if (!answer) continue;
+    client.pause();
+    return new Reader(answer.body).text();
+  }
+  return '';
 }

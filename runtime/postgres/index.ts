@@ -79,7 +79,7 @@ function connectorOn(backend: Backend, scripts: readonly Script[], poolSize: num
       engine: {
         faults: FAULTS,
         start,
-        attach: (world, service) => outsideRuns(() => new Door(template, world, service)),
+        attach: (world, { service, keys }) => outsideRuns(() => new Door(template, world, service, keys?.[0]?.key)),
       },
     };
   });

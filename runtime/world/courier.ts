@@ -100,6 +100,7 @@ export class Courier {
 
   private async post(webhook: Webhook, origin: string, signal: AbortSignal): Promise<number> {
     const url = new URL(webhook.url);
+    if (this.world.sealed) throw new Error('the agent is in a sandbox, which no webhook leaves.');
     if (!LOOPBACK.test(url.hostname) && !this.allowedHosts.includes(url.hostname)) {
       throw new Error(`${url.hostname} is not loopback. Allow it with webhookHosts or --webhook-host.`);
     }

@@ -1,5 +1,6 @@
 import type { Connector } from '../connector.js';
 import type { Fault } from '../faults/fault.js';
+import type { Bind } from '../http/server.js';
 import { InputError } from '../input-error.js';
 import { readHosts } from '../intercept/hosts.js';
 import { isFields, own } from '../json.js';
@@ -40,6 +41,8 @@ export interface OpenOptions {
   webhookHosts?: readonly string[];
   /** The first twin's port, with the others after it. The default, 0, picks free ports. False opens none. */
   port?: number | false;
+  /** @internal For `serve`, whose control API has the same token. */
+  bind?: Bind;
 }
 
 export interface WorldOptions<M extends Apis, Sources = readonly ServiceSource[]> extends OpenOptions {
@@ -103,7 +106,7 @@ export async function setUp(
     throw new InputError('SQL files seed a database, and this world has none', 'services', `Add "${POSTGRES}".`);
   }
 
-  const { keys = {}, hosts = {}, port = 0, webhookHosts = [] } = options;
+  const { keys = {}, hosts = {}, port = 0, bind, webhookHosts = [] } = options;
   for (const [option, byService] of Object.entries({ keys, hosts })) {
     if (!isFields(byService))
       throw new InputError('this must be given by service', option, 'Write { service: [...] }.');
@@ -122,9 +125,10 @@ export async function setUp(
     const service = Service.of(connector);
     sources[service.name] = one?.location ?? POSTGRES;
     const listed = own(keys, service.name)?.map((key) => (typeof key === 'string' ? { key } : key));
-    twins.push({ service, overrides: new Map(), keys: listed });
+    const derived = bind && [{ key: (await import('../http/exposure.js')).keyFrom(bind.token, service.definition) }];
+    twins.push({ service, overrides: new Map(), keys: listed ?? derived });
   }
-  return { name, twins, sources, port, webhookHosts, hosts, allow };
+  return { name, twins, sources, port, bind, webhookHosts, hosts, allow };
 }
 
 export function servicesOf({ twins }: WorldSetup): Map<string, Service> {

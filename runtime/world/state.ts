@@ -23,6 +23,8 @@ export class WorldState {
   watchers: readonly ((entry: JournalEntry) => void)[] = [];
   /** While it is set, what happens is somebody else's doing and not the agent's. */
   outside = false;
+  /** Its agent is confined, so no webhook is sent. */
+  sealed = false;
   /** Runs once a request and the timers that it set off are done, before its answer leaves. It may make requests. */
   afterRequest?: () => void;
   /** Absent when the world has no faults. */

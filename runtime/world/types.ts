@@ -1,6 +1,7 @@
 // The types of what a world takes and returns.
 import type { Api, Draft, UntypedApi } from '../connector.js';
 import type { LocateFault } from '../faults/read.js';
+import type { Bind } from '../http/server.js';
 import type { HostPattern } from '../intercept/hosts.js';
 import type { Twin } from '../pipeline/pipeline.js';
 import type { Change } from './changes.js';
@@ -51,6 +52,8 @@ export interface WorldSetup {
   readonly sources: Readonly<Record<string, string>>;
   /** The first twin's port, with the others after it. 0 picks free ports, and false opens none. */
   readonly port: number | false;
+  /** Absent for loopback. */
+  readonly bind?: Bind;
   readonly webhookHosts: readonly string[];
   /** Host names for the twins besides their vendors' own, by service. */
   readonly hosts: Readonly<Record<string, readonly string[]>>;
@@ -65,6 +68,8 @@ export interface RunOptions {
 export interface EnvironmentOptions {
   /** Also sends the child's calls to vendors' real hosts to the twins, through a proxy on loopback. */
   proxy?: boolean;
+  /** The variables that these will be added to. Default: this process's. */
+  base?: NodeJS.ProcessEnv;
 }
 
 export interface FaultOptions {

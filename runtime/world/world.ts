@@ -85,7 +85,7 @@ export class World<M extends Apis = Untyped> {
     const sites = setup.twins.map((given): Site => {
       const { name, definition } = given.service;
       const host = definition.hosts[0]?.replaceAll('*', 'example') ?? `${name}.invalid`;
-      const attachment = given.service.connector.engine?.attach(shared, given.service);
+      const attachment = given.service.connector.engine?.attach(shared, given);
       const twin = {
         ...given,
         overrides: new Map(given.overrides),
@@ -157,7 +157,7 @@ export class World<M extends Apis = Untyped> {
   }
 
   /** The variables to add to a child process's environment: each twin's URL and key, and the proxy if it is wanted. */
-  async environment({ proxy = false }: EnvironmentOptions = {}): Promise<Record<string, string>> {
+  async environment({ proxy = false, base = process.env }: EnvironmentOptions = {}): Promise<Record<string, string>> {
     if (!proxy && this.setup.port === false) {
       const fix = 'Leave out `port: false`, or ask for environment({ proxy: true }).';
       throw new InputError('a child process has no port to call', `world "${this.name}"`, fix);
@@ -166,7 +166,7 @@ export class World<M extends Apis = Untyped> {
     const variables = await twinVariables(this.twins.values());
     if (!proxy) return variables;
     const direct = [...this.endpoints.values()].flatMap(({ url }) => url ?? []);
-    return { ...variables, ...(await proxyVariables(await this.network.proxyUrl(), direct)) };
+    return { ...variables, ...(await proxyVariables(await this.network.proxyUrl(), direct, base)) };
   }
 
   /** What a twin knows of its service: operations, resources, machines and errors. */
@@ -313,7 +313,7 @@ export class World<M extends Apis = Untyped> {
 
   private async listen(firstPort: number): Promise<void> {
     for (const [index, [twin, endpoint]] of [...this.endpoints].entries()) {
-      const url = await endpoint.listen(firstPort && firstPort + index);
+      const url = await endpoint.listen(firstPort && firstPort + index, this.setup.bind);
       twin.origin = this.attachments.get(twin)?.urlAt(new URL(url).host) ?? url;
     }
   }

@@ -6,6 +6,8 @@ const BENCHMARKS = {
   fork: async () => (await import('./fork.mjs')).benchFork(),
   postgres: async () => (await import('./postgres.mjs')).benchPostgres(),
   runs: async () => (await import('./runs.mjs')).benchRuns(),
+  fleet: async () => (await import('./fleet.mjs')).benchFleet(),
+  sandbox: async () => (await import('./fleet.mjs')).benchSandbox(),
   billing: async () => (await import('./billing.mjs')).benchBilling(),
 };
 

@@ -1,0 +1,74 @@
+// The worlds of one server. A fork that nobody has used for a while is closed, since its owner may be gone.
+import { World } from '../world.js';
+
+export const FIRST = 'default';
+/** Each world holds a port for each twin, and a process may have only so many open. */
+export const MAX_WORLDS = 1000;
+const LONGEST_CHECK_MS = 60_000;
+
+interface Kept {
+  readonly world: World;
+  usedAt: number;
+}
+
+export class Worlds {
+  private readonly kept = new Map<string, Kept>();
+  private readonly timer: NodeJS.Timeout;
+  private forks = 0;
+  /** Forks that are being opened count towards the limit. */
+  private opening = 0;
+
+  constructor(first: World, idleSeconds: number) {
+    this.keep(FIRST, first);
+    const idleMs = idleSeconds * 1000;
+    const expire = (): void => {
+      for (const [id, { usedAt }] of this.kept)
+        if (id !== FIRST && performance.now() - usedAt > idleMs) void this.delete(id);
+    };
+    this.timer = setInterval(expire, Math.min(idleMs / 4, LONGEST_CHECK_MS)).unref();
+  }
+
+  get isFull(): boolean {
+    return this.kept.size + this.opening >= MAX_WORLDS;
+  }
+
+  entries(): [string, World][] {
+    return [...this.kept].map(([id, { world }]) => [id, world]);
+  }
+
+  /** It counts as a use. */
+  get(id: string): World | undefined {
+    const kept = this.kept.get(id);
+    if (kept) kept.usedAt = performance.now();
+    return kept?.world;
+  }
+
+  /** Returns the fork's id. */
+  async fork(parent: World): Promise<string> {
+    const id = `fork-${++this.forks}`;
+    this.opening++;
+    this.keep(id, await parent.fork().finally(() => this.opening--));
+    return id;
+  }
+
+  async delete(id: string): Promise<void> {
+    const kept = this.kept.get(id);
+    this.kept.delete(id);
+    await kept?.world.close();
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.timer);
+    await Promise.all([...this.kept.keys()].map((id) => this.delete(id)));
+  }
+
+  private keep(id: string, world: World): void {
+    const kept = { world, usedAt: performance.now() };
+    const state = World.stateOf(world);
+    const use = (): void => {
+      kept.usedAt = performance.now();
+    };
+    state.watchers = [...state.watchers, use];
+    this.kept.set(id, kept);
+  }
+}
