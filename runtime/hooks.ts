@@ -32,6 +32,8 @@ export interface Hooks<A extends Api> {
   readonly pathOfHost?: (host: string) => string | undefined;
   /** The error for an operation with no rules and no behaviour, in place of a stub's answer. */
   readonly unsupported?: (context: Context<A>, operation: string) => Reply;
+  /** Variables by which the vendor's own clients find a twin, for `world.environment()`. */
+  readonly environment?: (url: string, key: string) => Record<string, string>;
   readonly graphql?: GraphqlHooks<A>;
   /** Seed data, by resource, for what every new account has. */
   readonly initial?: { readonly [Name in keyof A['records']]?: object };

@@ -33,7 +33,9 @@ export async function twinVariables(twins: Iterable<Twin>): Promise<Variables> {
   for (const twin of twins) {
     const prefix = `TWINSMITH_${twin.service.name.toUpperCase().replace(/\W/g, '_')}`;
     variables[`${prefix}_URL`] = twin.origin;
-    variables[`${prefix}_KEY`] = await keyOf(twin);
+    const key = await keyOf(twin);
+    variables[`${prefix}_KEY`] = key;
+    Object.assign(variables, twin.service.connector.environment?.(twin.origin, key));
   }
   return variables;
 }

@@ -6,10 +6,10 @@ import type { Reply } from '../reply.js';
 import type { Route, Service } from '../service.js';
 
 /** Turns a reply into bytes. Text and buffers go as they are when the media type is not JSON. */
-export function encode(reply: Reply, service: Service, route?: Route): WireResponse {
+export function encode(reply: Reply, service?: Service, route?: Route): WireResponse {
   const { status, body, headers } = reply;
   const produces = route?.operation.produces;
-  const layout = service.layoutOf(route?.schemas.response);
+  const layout = service?.layoutOf(route?.schemas.response);
   if (layout && isPlain(body) && status < 400 && !reply.problem) {
     const message = writeMessage(layout, body);
     const isEmpty = status === 204 || status === 304 || route?.operation.method === 'HEAD';
@@ -32,6 +32,6 @@ export function encode(reply: Reply, service: Service, route?: Route): WireRespo
       body: XML_DECLARATION + elements.join(''),
     };
   }
-  const { mediaType = 'application/json' } = service.definition.conventions;
+  const mediaType = service?.definition.conventions.mediaType ?? 'application/json';
   return { status, headers: { 'content-type': mediaType, ...headers }, body: JSON.stringify(body) };
 }
