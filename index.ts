@@ -1,5 +1,6 @@
 import type { Api as GithubApi } from './generated/github/index.js';
 import type { Api as GmailApi } from './generated/gmail/index.js';
+import type { Api as SapApi } from './generated/sap/index.js';
 import type { Api as SendgridApi } from './generated/sendgrid/index.js';
 import type { Api as ShopifyApi } from './generated/shopify/index.js';
 import type { Api as SlackApi } from './generated/slack/index.js';
@@ -36,6 +37,7 @@ export interface Services {
   github: GithubApi;
   gmail: GmailApi;
   postgres: UntypedApi;
+  sap: SapApi;
   sendgrid: SendgridApi;
   shopify: ShopifyApi;
   slack: SlackApi;

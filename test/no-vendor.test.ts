@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 
-const VENDORS = /stripe|zendesk|shopify|sendgrid|slack|gmail|salesforce|twilio/i;
+const VENDORS = /stripe|zendesk|shopify|sendgrid|slack|gmail|salesforce|twilio|\bsap\b/i;
 
 test.each(['generator', 'templates', 'runtime', 'conformance'])('%s names no vendor', (folder) => {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true })

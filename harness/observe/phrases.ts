@@ -51,6 +51,8 @@ export function phraseOf(evidence: Evidence, entry: JournalEntry): string | unde
     const queued = entry.changes.length > 0 ? 'Accepted the request' : `Nothing changed${record ? ` (${record})` : ''}`;
     return changesPhrase(evidence, entry, kind) ?? queued;
   }
+  if (kind && behaviour?.kind === 'list' && typeof entry.response === 'string' && /^\d+$/.test(entry.response))
+    return `Counted ${many(Number(entry.response), kind.noun)}`;
   if (kind && Array.isArray(answer)) return `Listed ${many(answer.length, kind.noun)}`;
   return record ? `Retrieved ${record}` : readPhrase(evidence, entry);
 }

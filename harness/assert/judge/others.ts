@@ -85,9 +85,9 @@ function strayIn(evidence: Evidence, step: Stray, claimed: readonly Claimed[]): 
 
   const isPartOfNew = claimed.some((one) => one.change.kind !== 'updated' && evidence.wholeOf(life) === one.life);
   if (isPartOfNew) return undefined;
-  // A cancellation books a refund without money.
-  if (!change.before && life.kind.isVoid(life.latest) && claimed.every((one) => one.life.kind !== life.kind))
-    return undefined;
+  // A cancellation books a refund without money, or a reversal that the cancelled record points to.
+  const follows = (one: Claimed): boolean => one.life.kind !== life.kind || evidence.linksOf(one.life).includes(life);
+  if (!change.before && life.kind.isVoid(life.latest) && claimed.every(follows)) return undefined;
   if (life.kind.words.role === 'act' || claimed.some((one) => one.life.kind === life.kind)) return step;
 
   const isTarget = targetOf(evidence, entry) === life.kind.name;

@@ -1,0 +1,74 @@
+// Compares an invoice's lines with the purchase orders that they bill.
+import type { Context, SuplrInvcItemPurOrdRefInput } from '../../generated/sap/index.js';
+import { exact, money, spelt, worth } from './decimal.js';
+import { aboveZero, atLeastZero, required } from './documents.js';
+import { invoicedQuantity } from './purchase-orders.js';
+
+export interface Matched {
+  /** With its quantity and currency filled in. */
+  readonly line: SuplrInvcItemPurOrdRefInput;
+  readonly amount: bigint;
+  /** What the order says that its quantity is worth. */
+  readonly ordered: bigint;
+  /** Each way in which it disagrees with the order. */
+  readonly variances: readonly string[];
+}
+
+interface Header {
+  readonly party: string;
+  readonly currency: string;
+  readonly isCreditMemo: boolean;
+}
+
+export function matchLines(context: Context, lines: readonly SuplrInvcItemPurOrdRefInput[], header: Header): Matched[] {
+  const { party, currency, isCreditMemo } = header;
+  // One invoice may bill an item in several lines.
+  const inThisInvoice = new Map<string | undefined, bigint>();
+  return lines.map((line) => {
+    const PurchaseOrder = required(context, line.PurchaseOrder, 'PurchaseOrder');
+    const PurchaseOrderItem = required(context, line.PurchaseOrderItem, 'PurchaseOrderItem');
+    const order = context.records.purchase_orders.require(PurchaseOrder, 'PurchaseOrder');
+    const item = context.records.purchase_order_items.require(
+      `${PurchaseOrder}/${PurchaseOrderItem}`,
+      'PurchaseOrderItem',
+    );
+    if (order.DocumentCurrency !== currency || (line.DocumentCurrency || currency) !== currency) {
+      const message = `Purchase order ${PurchaseOrder} is in ${order.DocumentCurrency}, and so must be an invoice for it.`;
+      throw context.error('invalid_value', { param: 'DocumentCurrency', message });
+    }
+
+    const billed = invoicedQuantity(context, item) + (inThisInvoice.get(item._key) ?? 0n);
+    const open = exact(item.OrderQuantity) - billed;
+    const stated = line.QuantityInPurchaseOrderUnit;
+    const quantity = aboveZero(
+      context,
+      stated ?? (open > 0n ? spelt(open) : item.OrderQuantity),
+      'QuantityInPurchaseOrderUnit',
+    );
+    const amount = atLeastZero(
+      context,
+      required(context, line.SupplierInvoiceItemAmount, 'SupplierInvoiceItemAmount'),
+      'SupplierInvoiceItemAmount',
+    );
+    // A subsequent debit adds to the price of what was billed before, and bills no more of it.
+    const added = line.IsSubsequentDebitCredit ? 0n : quantity;
+    const ordered = worth(added, exact(item.NetPriceAmount), exact(item.NetPriceQuantity), currency);
+    inThisInvoice.set(item._key, (inThisInvoice.get(item._key) ?? 0n) + added);
+
+    const place = `item ${PurchaseOrderItem} of purchase order ${PurchaseOrder}`;
+    const variances = [
+      amount !== ordered &&
+        `${money(amount, currency)} is billed for ${place}, which comes to ${money(ordered, currency)}`,
+      added > 0n &&
+        added > open &&
+        `a quantity of ${spelt(added)} is billed for ${place}, which has ${spelt(open)} open`,
+      party !== (order.InvoicingParty || order.Supplier) && `${place} was ordered from another supplier`,
+    ];
+    return {
+      line: { ...line, DocumentCurrency: currency, QuantityInPurchaseOrderUnit: stated ?? spelt(quantity) },
+      amount,
+      ordered,
+      variances: isCreditMemo ? [] : variances.filter((variance) => variance !== false),
+    };
+  });
+}
