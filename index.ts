@@ -1,9 +1,12 @@
+import type { Api as DynamodbApi } from './generated/dynamodb/index.js';
 import type { Api as GithubApi } from './generated/github/index.js';
 import type { Api as GmailApi } from './generated/gmail/index.js';
+import type { Api as S3Api } from './generated/s3/index.js';
 import type { Api as SapApi } from './generated/sap/index.js';
 import type { Api as SendgridApi } from './generated/sendgrid/index.js';
 import type { Api as ShopifyApi } from './generated/shopify/index.js';
 import type { Api as SlackApi } from './generated/slack/index.js';
+import type { Api as SqsApi } from './generated/sqs/index.js';
 import type { Api as StripeApi } from './generated/stripe/index.js';
 import type { Api as ZendeskApi } from './generated/zendesk/index.js';
 import type { TestOptions } from './harness/batch/batch.js';
@@ -34,13 +37,16 @@ useCatalog(() => import('./generator/catalog/index.js'));
 
 /** The types of services by name. Add your own connector's `Api` to it with `declare module 'twinsmith'`. */
 export interface Services {
+  dynamodb: DynamodbApi;
   github: GithubApi;
   gmail: GmailApi;
+  s3: S3Api;
   postgres: UntypedApi;
   sap: SapApi;
   sendgrid: SendgridApi;
   shopify: ShopifyApi;
   slack: SlackApi;
+  sqs: SqsApi;
   stripe: StripeApi;
   zendesk: ZendeskApi;
 }

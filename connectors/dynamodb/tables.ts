@@ -1,0 +1,229 @@
+import type {
+  Context,
+  CreateTableInput,
+  GlobalSecondaryIndex,
+  Handlers,
+  KeySchemaElement,
+  ProvisionedThroughput,
+  TableDescription,
+  Tag,
+} from '../../generated/dynamodb/index.js';
+import { Invalid, invalidValue, unsupported } from './errors.js';
+import { isInIndex } from './search.js';
+import { awaitExpiry, indexesOf, itemsOf, namesIn, removeItem, type Settings, type Table, tableAt } from './store.js';
+import { type Item, sizeOfItem } from './values.js';
+
+const ARN = 'arn:aws:dynamodb:us-east-1:123456789012:table/';
+
+const tagsIn = (list: readonly Tag[] = []) => Object.fromEntries(list.map(({ Key, Value }) => [Key, Value]));
+const keyNames = (settings: Settings): string[] =>
+  [settings, ...indexesOf(settings)].flatMap(({ KeySchema }) => namesIn(KeySchema));
+
+function checkKeys([first, second]: readonly KeySchemaElement[]): void {
+  if (first?.KeyType !== 'HASH')
+    throw new Invalid('Invalid KeySchema: The first KeySchemaElement is not a HASH key type');
+  if (second?.KeyType === 'HASH')
+    throw new Invalid('Invalid KeySchema: The second KeySchemaElement is not a RANGE key type');
+  if (second?.AttributeName === first.AttributeName)
+    throw new Invalid('Both the Hash Key and the Range Key element in the KeySchema have the same name');
+}
+
+function checkSettings(settings: Settings): void {
+  const indexes = indexesOf(settings);
+  for (const { KeySchema } of [settings, ...indexes]) checkKeys(KeySchema);
+  const used = new Set(keyNames(settings));
+  const defined = settings.AttributeDefinitions.map(({ AttributeName }) => AttributeName);
+  if ([...used].some((name) => !defined.includes(name))) {
+    throw invalidValue(
+      `Some index key attributes are not defined in AttributeDefinitions. Keys: [${[...used].join(', ')}], AttributeDefinitions: [${defined.join(', ')}]`,
+    );
+  }
+  if (defined.length > used.size)
+    throw invalidValue(
+      'Number of attributes in KeySchema does not exactly match number of attributes defined in AttributeDefinitions',
+    );
+
+  for (const [place, { IndexName, Projection }] of indexes.entries()) {
+    if (indexes.findIndex((other) => other.IndexName === IndexName) < place)
+      throw invalidValue(`Duplicate index name: ${IndexName}`);
+    if (
+      !Projection.ProjectionType ||
+      (Projection.ProjectionType === 'INCLUDE') !== Boolean(Projection.NonKeyAttributes)
+    ) {
+      throw invalidValue(`NonKeyAttributes goes with the ProjectionType INCLUDE, and no other: ${IndexName}`);
+    }
+  }
+  const [partition, sort] = namesIn(settings.KeySchema);
+  for (const { IndexName, KeySchema } of settings.LocalSecondaryIndexes ?? []) {
+    if (sort === undefined || KeySchema.length < 2 || KeySchema[0]?.AttributeName !== partition) {
+      throw invalidValue(`A local index needs its table's hash key, and both need a range key: ${IndexName}`);
+    }
+  }
+  const isOnDemand = settings.BillingMode === 'PAY_PER_REQUEST';
+  for (const { ProvisionedThroughput } of [settings, ...(settings.GlobalSecondaryIndexes ?? [])]) {
+    if (isOnDemand && ProvisionedThroughput)
+      throw invalidValue(
+        'Neither ReadCapacityUnits nor WriteCapacityUnits can be specified when BillingMode is PAY_PER_REQUEST',
+      );
+    if (!isOnDemand && !ProvisionedThroughput)
+      throw invalidValue(
+        'ReadCapacityUnits and WriteCapacityUnits must both be specified when BillingMode is PROVISIONED',
+      );
+  }
+}
+
+export function createTable(context: Context, { TableName: name, Tags, ...given }: CreateTableInput): Table {
+  if (!/^[\w.-]{3,255}$/.test(name))
+    throw new Invalid('TableName must be 3 to 255 letters, digits, dots, hyphens and underscores');
+  if (given.GlobalSecondaryIndexes?.length === 0 || given.LocalSecondaryIndexes?.length === 0)
+    throw invalidValue('A list of secondary indexes is empty');
+  const TableId = [8, 4, 4, 4, 12].map((length) => context.random(length, '0123456789abcdef')).join('-');
+  const settings = { ...given, TableId };
+  checkSettings(settings);
+  if (context.records.tables.get(name))
+    throw context.error('ResourceInUseException', { message: `Table already exists: ${name}` });
+  if (given.StreamSpecification?.StreamEnabled) context.note('The table has no stream that can be read.');
+  return context.records.tables.create({ name, arn: ARN + name, settings, tags: tagsIn(Tags) }) as Table;
+}
+
+function describe(context: Context, table: Table): TableDescription {
+  const { settings, name, arn, created_at } = table;
+  const { KeySchema, AttributeDefinitions, TableId, BillingMode, StreamSpecification, TableClass } = settings;
+  const items = itemsOf(context, table);
+  const bytesIn = (some: Item[]): number => some.reduce((size, item) => size + sizeOfItem(item), 0);
+  const throughput = (given?: ProvisionedThroughput) => ({
+    NumberOfDecreasesToday: 0,
+    ReadCapacityUnits: 0,
+    WriteCapacityUnits: 0,
+    ...given,
+  });
+  const described = (index: GlobalSecondaryIndex) => {
+    const held = items.filter((item) => isInIndex(table, index, item));
+    return {
+      ...index,
+      IndexArn: `${arn}/index/${index.IndexName}`,
+      ItemCount: held.length,
+      IndexSizeBytes: bytesIn(held),
+    };
+  };
+  return {
+    ...{ TableName: name, TableArn: arn, TableId, KeySchema, AttributeDefinitions, StreamSpecification },
+    TableStatus: 'ACTIVE',
+    CreationDateTime: Date.parse(created_at) / 1000,
+    ItemCount: items.length,
+    TableSizeBytes: bytesIn(items),
+    ProvisionedThroughput: throughput(settings.ProvisionedThroughput),
+    BillingModeSummary: BillingMode && { BillingMode },
+    TableClassSummary: TableClass && { TableClass },
+    DeletionProtectionEnabled: settings.DeletionProtectionEnabled ?? false,
+    LocalSecondaryIndexes: settings.LocalSecondaryIndexes?.map(described),
+    GlobalSecondaryIndexes: settings.GlobalSecondaryIndexes?.map((index) => ({
+      ...described(index),
+      IndexStatus: 'ACTIVE',
+      ProvisionedThroughput: throughput(index.ProvisionedThroughput),
+    })),
+  };
+}
+
+export const tables: Handlers = {
+  CreateTable: (call) => ({ TableDescription: describe(call, createTable(call, call.body)) }),
+
+  DescribeTable: (call) => ({ Table: describe(call, tableAt(call, call.body.TableName)) }),
+
+  ListTables(call) {
+    const { ExclusiveStartTableName: after = '', Limit = 100 } = call.body;
+    const names = call.records.tables
+      .list()
+      .flatMap(({ name }) => (name > after ? name : []))
+      .sort();
+    return {
+      TableNames: names.slice(0, Limit),
+      LastEvaluatedTableName: names.length > Limit ? names[Limit - 1] : undefined,
+    };
+  },
+
+  UpdateTable(call) {
+    const {
+      TableName,
+      GlobalSecondaryIndexUpdates = [],
+      AttributeDefinitions = [],
+      ReplicaUpdates,
+      ...changes
+    } = call.body;
+    const { name, settings: old } = tableAt(call, TableName);
+    if (ReplicaUpdates) throw unsupported('replicas');
+    if (GlobalSecondaryIndexUpdates.length + Object.keys(changes).length === 0)
+      throw new Invalid('At least one setting or index update is required');
+    const dropsThroughput = changes.BillingMode === 'PAY_PER_REQUEST';
+    const kept = <T extends { ProvisionedThroughput?: ProvisionedThroughput }>(owner: T): T =>
+      dropsThroughput ? { ...owner, ProvisionedThroughput: undefined } : owner;
+
+    let indexes = (old.GlobalSecondaryIndexes ?? []).map(kept);
+    for (const { Create, Update, Delete } of GlobalSecondaryIndexUpdates) {
+      const named = (Update ?? Delete)?.IndexName;
+      if (named && !indexes.some(({ IndexName }) => IndexName === named)) {
+        throw call.error('ResourceNotFoundException', {
+          message: `Requested resource not found: Index: ${named} not found`,
+        });
+      }
+      indexes = indexes
+        .flatMap((index) => (index.IndexName !== named ? index : Delete ? [] : { ...index, ...Update }))
+        .concat(Create ?? []);
+    }
+    const settings = { ...kept(old), ...changes, GlobalSecondaryIndexes: indexes.length > 0 ? indexes : undefined };
+    const definitions = [...old.AttributeDefinitions, ...AttributeDefinitions];
+    settings.AttributeDefinitions = [...new Set(keyNames(settings))].flatMap(
+      (key) => definitions.find(({ AttributeName }) => AttributeName === key) ?? [],
+    );
+    checkSettings(settings);
+    return { TableDescription: describe(call, call.records.tables.update(name, { settings }) as Table) };
+  },
+
+  DeleteTable(call) {
+    const table = tableAt(call, call.body.TableName);
+    if (table.settings.DeletionProtectionEnabled) {
+      throw new Invalid(
+        'Resource cannot be deleted as it is currently protected against deletion. Disable deletion protection first.',
+      );
+    }
+    const description = describe(call, table);
+    for (const { id } of call.records.items.list({ table: table.name })) removeItem(call, id);
+    call.records.tables.delete(table.name);
+    return { TableDescription: { ...description, TableStatus: 'DELETING' } };
+  },
+
+  UpdateTimeToLive(call) {
+    const { name, ttl_attribute } = tableAt(call, call.body.TableName);
+    const { Enabled, AttributeName } = call.body.TimeToLiveSpecification;
+    if (Enabled === (ttl_attribute !== null))
+      throw new Invalid(`TimeToLive is already ${Enabled ? 'enabled' : 'disabled'}`);
+    call.records.tables.update(name, { ttl_attribute: Enabled ? AttributeName : null });
+    for (const record of call.records.items.list({ table: name })) awaitExpiry(call, record);
+    return { TimeToLiveSpecification: call.body.TimeToLiveSpecification };
+  },
+
+  DescribeTimeToLive(call) {
+    const AttributeName = tableAt(call, call.body.TableName).ttl_attribute ?? undefined;
+    return { TimeToLiveDescription: { TimeToLiveStatus: AttributeName ? 'ENABLED' : 'DISABLED', AttributeName } };
+  },
+
+  ListTagsOfResource: (call) => ({
+    Tags: Object.entries(tableAt(call, call.body.ResourceArn).tags).map(([Key, Value]) => ({
+      Key,
+      Value: String(Value),
+    })),
+  }),
+
+  TagResource(call) {
+    const { name, tags } = tableAt(call, call.body.ResourceArn);
+    call.records.tables.update(name, { tags: { ...tags, ...tagsIn(call.body.Tags) } });
+    return {};
+  },
+
+  UntagResource(call) {
+    const { name, tags } = tableAt(call, call.body.ResourceArn);
+    const kept = Object.entries(tags).filter(([key]) => !call.body.TagKeys.includes(key));
+    call.records.tables.update(name, { tags: Object.fromEntries(kept) });
+    return {};
+  },
+};

@@ -1,0 +1,46 @@
+import type { Reply } from 'twinsmith/runtime';
+import type { Context, StoredBucket, StoredObject } from '../../generated/s3/index.js';
+
+export const OWNER = { ID: '0123456789abcdef'.repeat(4) };
+export const HOME_REGION = 'us-east-1';
+
+export type Strings = Record<string, string>;
+
+export const isoTime = (seconds: number): string => new Date(seconds * 1000).toISOString().replace('.000Z', 'Z');
+export const listedTime = (time: string): string => new Date(time).toISOString();
+export const idOf = (bucket: string, key: string): string => `${bucket}/${key}`;
+
+/** Keys sort by their UTF-8 bytes, which is not how JavaScript sorts strings. */
+export const compareKeys = (a: string, b: string): number => Buffer.compare(Buffer.from(a), Buffer.from(b));
+
+export function invalid(context: Context, message: string): Reply {
+  return context.error('InvalidArgument', { message });
+}
+
+export function unsupported(context: Context, what: string): Reply {
+  return context.error('NotImplemented', { message: `The twin does not support ${what}.` });
+}
+
+export function bucketAt(context: Context, name: string): StoredBucket {
+  const bucket = context.records.buckets.get(name);
+  if (!bucket) throw context.error('NoSuchBucket', { extra: { BucketName: name } });
+  return bucket;
+}
+
+export function findObject(
+  context: Context,
+  { Bucket, Key }: { Bucket: string; Key: string },
+): StoredObject | undefined {
+  return context.records.objects.get(idOf(bucketAt(context, Bucket).name, Key));
+}
+
+export function objectAt(context: Context, path: { Bucket: string; Key: string }): StoredObject {
+  const object = findObject(context, path);
+  if (!object) throw context.error('NoSuchKey', { extra: { Key: path.Key } });
+  return object;
+}
+
+/** A bucket keeps no versions, so its objects have only the one called "null". */
+export function checkVersion(context: Context, id: unknown): void {
+  if (id !== undefined && id !== 'null') throw invalid(context, 'Invalid version id specified');
+}

@@ -1,0 +1,60 @@
+import type { Context, Handlers, Tag } from '../../generated/s3/index.js';
+import { bucketAt, objectAt, type Strings } from './shared.js';
+
+const MOST_ON_OBJECT = 10;
+const MOST_ON_BUCKET = 50;
+
+function tagsFrom(context: Context, list: readonly Tag[], most: number): Strings {
+  const tags = Object.fromEntries(list.map(({ Key, Value }) => [Key, Value]));
+  const faults: [boolean, string][] = [
+    [list.length > most, `Tags cannot be greater than ${most}`],
+    [Object.keys(tags).length < list.length, 'Cannot provide multiple Tags with the same key'],
+    [list.some(({ Key }) => Key.length > 128 || Key.startsWith('aws:')), 'The TagKey you have provided is invalid'],
+    [list.some(({ Value }) => Value.length > 256), 'The TagValue you have provided is invalid'],
+  ];
+  const message = faults.find(([holds]) => holds)?.[1];
+  if (message) throw context.error('InvalidTag', { message });
+  return tags;
+}
+
+export function tagsInHeader(context: Context, header = ''): Strings {
+  return tagsFrom(
+    context,
+    [...new URLSearchParams(header)].map(([Key, Value]) => ({ Key, Value })),
+    MOST_ON_OBJECT,
+  );
+}
+
+const listOf = (tags: object): Tag[] => Object.entries(tags).map(([Key, Value]) => ({ Key, Value }));
+
+export const tags: Handlers = {
+  GetObjectTagging: (call) => ({ TagSet: listOf(objectAt(call, call.path).tags) }),
+
+  PutObjectTagging(call) {
+    call.records.objects.update(objectAt(call, call.path).id, {
+      tags: tagsFrom(call, call.body.Tagging.TagSet, MOST_ON_OBJECT),
+    });
+    return {};
+  },
+
+  DeleteObjectTagging(call) {
+    call.records.objects.update(objectAt(call, call.path).id, { tags: {} });
+    return {};
+  },
+
+  GetBucketTagging(call) {
+    const TagSet = listOf(bucketAt(call, call.path.Bucket).tags);
+    return TagSet.length > 0 ? { TagSet } : call.error('NoSuchTagSet');
+  },
+
+  PutBucketTagging(call) {
+    const { name } = bucketAt(call, call.path.Bucket);
+    call.records.buckets.update(name, { tags: tagsFrom(call, call.body.Tagging.TagSet, MOST_ON_BUCKET) });
+    return call.reply(204);
+  },
+
+  DeleteBucketTagging(call) {
+    call.records.buckets.update(bucketAt(call, call.path.Bucket).name, { tags: {} });
+    return {};
+  },
+};
