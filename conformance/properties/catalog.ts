@@ -23,6 +23,10 @@ export class Catalog {
 
   static async of(connector: Connector): Promise<Catalog> {
     const service = Service.of(connector);
+    if (service.definition.conventions.odata) {
+      const problem = 'the property suites cannot spell the keys and values of OData';
+      throw new InputError(problem, service.name, 'Compare the twin with recorded traffic instead, with --replay.');
+    }
     const properties = (await connector.properties?.())?.default ?? {};
     checkNames(service.definition, properties);
     const endpoints = Object.keys(service.definition.operations).flatMap((id) => {

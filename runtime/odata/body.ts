@@ -1,12 +1,15 @@
 // Reads an entity from a request: handlers get stored values, and the entities of a deep insert as plain lists.
 import { bracketed, type Fields, isPlain, own, put } from '../json.js';
 import type { Session } from '../session.js';
-import type { EntitySet, Link, Property, Structure } from './edm.js';
+import { type EntitySet, INTEGER_RANGES, type Link, type Property, type Structure } from './edm.js';
 import { ODataProblem, quoted, unsupported } from './problem.js';
 import { described, stored } from './values.js';
 
 const refusal = (path: readonly string[], message: string): ODataProblem =>
   new ODataProblem('invalid_body', message, bracketed(path));
+
+const misfit = (path: readonly string[], reason: string): ODataProblem =>
+  new ODataProblem('invalid_parameter', reason, bracketed(path) || 'body');
 
 /** Reading its own result again changes nothing. */
 export function readEntity(given: unknown, set: EntitySet): Fields {
@@ -15,7 +18,7 @@ export function readEntity(given: unknown, set: EntitySet): Fields {
 }
 
 function readFields(given: unknown, type: Structure, links: EntitySet['links'] | undefined, path: string[]): Fields {
-  if (!isPlain(given)) throw refusal(path, `${path.join('/') || 'The body'} must be a JSON object.`);
+  if (!isPlain(given)) throw misfit(path, 'must be a JSON object');
   const fields: Fields = {};
   for (const [name, value] of Object.entries(given)) {
     const [property, link, here] = [type.properties.get(name), links?.get(name), [...path, name]];
@@ -33,10 +36,8 @@ function readValue(value: unknown, property: Property, path: string[]): unknown 
   if (property.complex) return readFields(value, property.complex, undefined, path);
   const fitted = stored(value, property);
   if (fitted !== undefined) return fitted;
-  throw refusal(
-    path,
-    `Property '${path.join('/')}' has the invalid value ${quoted(value)}: it is ${described(property)}.`,
-  );
+  const kind = INTEGER_RANGES.has(property.type) ? 'invalid_integer' : 'invalid_parameter';
+  throw new ODataProblem(kind, `must be an ${described(property)}, and ${quoted(value)} is not`, bracketed(path));
 }
 
 function readLinked(value: unknown, { to, many }: Link, path: string[]): unknown {
@@ -47,7 +48,7 @@ function readLinked(value: unknown, { to, many }: Link, path: string[]): unknown
   };
   if (!many) return read(value, path);
   const list = isPlain(value) ? value.results : value;
-  if (!Array.isArray(list)) throw refusal(path, `${path.join('/')} must be a list, or an object with "results".`);
+  if (!Array.isArray(list)) throw misfit(path, 'must be a list, or an object with "results"');
   return list.map((entity, index) => read(entity, [...path, String(index)]));
 }
 

@@ -11,9 +11,14 @@ export class EdmFault extends Error {
   }
 }
 
+interface Declared {
+  readonly element: XmlElement;
+  readonly name: string;
+}
+
 export interface Declarations {
   /** The type or association that `user` names, with its namespace in place of any alias. */
-  find(user: XmlElement, reference: string): { element: XmlElement; name: string };
+  find(user: XmlElement, reference: string): Declared;
 }
 
 const IDENTIFIER = /^[\p{L}_][\p{L}\p{N}_.-]*$/u;
@@ -35,7 +40,7 @@ export function nameOf(element: XmlElement): string {
 }
 
 export function declarationsOf(schemas: readonly XmlElement[]): Declarations {
-  const declared = new Map<string, { element: XmlElement; name: string }>();
+  const declared = new Map<string, Declared>();
   for (const { attributes, children } of schemas) {
     for (const element of children.filter(({ name }) => /(Type|Association)$/.test(name))) {
       const found = { element, name: `${attributes.Namespace}.${nameOf(element)}` };
@@ -45,7 +50,10 @@ export function declarationsOf(schemas: readonly XmlElement[]): Declarations {
   }
   return {
     find(user, reference) {
-      const found = declared.get(reference);
+      // Some documents leave out the namespace, which is plain enough where only one thing has the name.
+      const alike = (): Declared[] =>
+        [...new Set(declared.values())].filter(({ element }) => nameOf(element) === reference);
+      const found = declared.get(reference) ?? (alike().length === 1 ? alike()[0] : undefined);
       if (found) return found;
       throw new EdmFault(user, `this ${user.name} names ${JSON.stringify(reference)}, which is not declared`);
     },

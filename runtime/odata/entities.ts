@@ -1,17 +1,13 @@
 // The entities of one service in the store: keys, links, deep inserts and cascades.
 import { createHash } from 'node:crypto';
 import type { Records } from '../behaviour/records.js';
-import { joinedId } from '../behaviour/rows.js';
+import { joinedId, NO_SCOPE } from '../behaviour/rows.js';
 import { type Fields, isFields, own, put } from '../json.js';
-import { uuid } from '../random.js';
 import { blank } from '../schema/blank.js';
 import type { Session } from '../session.js';
 import { type Step, unknownSegment } from './address.js';
-import { type Edm, type EntitySet, entityPath, INTEGER_RANGES, isNumeric, type Link, type Property } from './edm.js';
-import { ODataProblem } from './problem.js';
-import { emptyValue, instant, literalOf, stored } from './values.js';
-
-const isEmpty = (value: unknown): boolean => value === undefined || value === null || value === '';
+import type { Edm, EntitySet, Link, Property } from './edm.js';
+import { isEmpty, newKey, stamps } from './generated-values.js';
 
 /** Any write changes it, even where the clock stands still. Undefined for a type with no concurrency property. */
 export function etagOf(set: EntitySet, record: Fields): string | undefined {
@@ -77,9 +73,10 @@ export class Entities {
     for (const property of set.type.properties.values()) this.settle(set, property, fields, true);
     this.checkParents(set, fields);
     for (const property of set.type.key) {
-      if (isEmpty(own(fields, property.name))) put(fields, property.name, this.newKey(set, property, fields));
+      if (isEmpty(own(fields, property.name)))
+        put(fields, property.name, newKey(this.records(set), set, property, fields));
     }
-    const record = this.records(set).create({ ...fields, ...this.stamps(set, {}) });
+    const record = this.records(set).create({ ...fields, ...stamps(this.session, set, {}) });
     for (const { link, entity } of held.filter(({ link }) => link.leads))
       this.connect(set, record, link, this.insert(link.to, { ...entity, ...this.joined(record, link) }));
     return record;
@@ -103,7 +100,7 @@ export class Entities {
       if (value === null) this.settle(set, property, fields, false);
     }
     this.checkParents(set, { ...record, ...fields }, fields);
-    return this.records(set).update(this.idOf(set, record), { ...fields, ...this.stamps(set, record) });
+    return this.records(set).update(this.idOf(set, record), { ...fields, ...stamps(this.session, set, record) });
   }
 
   remove(set: EntitySet, record: Fields): void {
@@ -151,6 +148,8 @@ export class Entities {
 
   private checkParents(set: EntitySet, record: Fields, written = record): void {
     for (const link of set.parents) {
+      // No client can fill a read-only set, such as a list of currencies, so it binds only once it is seeded.
+      if (!link.to.creatable && !link.to.updatable && !this.records(link.to).first({}, NO_SCOPE)) continue;
       const names = link.on.map(([name]) => name);
       const absent = names.find((name) => isEmpty(own(record, name)));
       const isKey = names.every((name) => set.type.key.some((part) => part.name === name));
@@ -160,43 +159,5 @@ export class Entities {
       if (this.related(set, record, link).length > 0) continue;
       throw this.records(link.to).missing(names.map((name) => record[name]).join('/'), names.at(-1), true);
     }
-  }
-
-  /** A number in a compound key counts among its siblings, and any other key across the set. */
-  private newKey(set: EntitySet, property: Property, fields: Fields): unknown {
-    const { name, type, digits } = property;
-    if (type === 'Guid') return uuid(this.session.blanks().random);
-    if (type.startsWith('DateTime')) return instant(this.session.now * 1000, property);
-    if (type !== 'String' && !isNumeric(type)) return emptyValue(property);
-
-    const given = set.type.key.flatMap((part) => (isEmpty(fields[part.name]) ? [] : [[part.name, fields[part.name]]]));
-    const siblings = given.length > 0 && (digits || type !== 'String') ? Object.fromEntries(given) : undefined;
-    const counters = this.session.table<number>('last-key');
-    const counter = `${this.resourceOf(set)}/${name}/${JSON.stringify(siblings ?? {})}`;
-    const spell = (count: number): unknown => (INTEGER_RANGES.has(type) ? count : String(count));
-    const isTaken = (value: unknown): boolean =>
-      set.type.key.length === 1
-        ? this.find(set, { [name]: value }) !== undefined
-        : this.records(set).list({ ...siblings, [name]: value }).length > 0;
-    let next = (counters.get(counter) ?? 0) + 1;
-    while (isTaken(spell(next))) next++;
-    counters.set(counter, next);
-    if (stored(spell(next), property) !== undefined) return spell(next);
-    const entity = entityPath(set, (part) => literalOf(fields[part.name] ?? '', part));
-    throw new ODataProblem('invalid_body', `No number is left for ${name} in ${entity}. Give one.`, name);
-  }
-
-  /** The next values of the concurrency properties. */
-  private stamps(set: EntitySet, before: Fields): Fields {
-    const next = (property: Property): unknown => {
-      const [{ type }, last] = [property, own(before, property.name)];
-      if (type.startsWith('DateTime'))
-        return instant(Math.max(this.session.now * 1000, Date.parse(String(last)) + 1 || 0), property);
-      if (type === 'Guid') return uuid(this.session.blanks().random);
-      if (type === 'Binary') return btoa(this.session.random(8));
-      return stored(String((Number(last) || 0) + 1), property) ?? last;
-    };
-    const stamped = [...set.type.properties.values()].filter((one) => one.concurrency && !set.type.key.includes(one));
-    return Object.fromEntries(stamped.map((property) => [property.name, next(property)]));
   }
 }

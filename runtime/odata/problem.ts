@@ -19,7 +19,8 @@ const LONGEST_QUOTE = 80;
 /** Thrown by the parts of the protocol that have no session to word an error with. */
 export class ODataProblem {
   constructor(
-    readonly code: keyof typeof ODATA_ERRORS,
+    /** One of the runtime's own refusals takes `message` as its reason. */
+    readonly code: keyof typeof ODATA_ERRORS | 'invalid_parameter' | 'invalid_integer',
     readonly message: string,
     readonly param?: string,
   ) {}
@@ -34,6 +35,8 @@ export function quoted(value: unknown): string {
 }
 
 export function replyFor(session: Session, { code, message, param }: ODataProblem): Reply {
+  if (code === 'invalid_parameter' || code === 'invalid_integer')
+    return session.refuse(code, { param, reason: message });
   return session.error(code, { message, param });
 }
 

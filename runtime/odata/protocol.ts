@@ -8,7 +8,7 @@ import type { Protocol } from '../protocol.js';
 import { Reply } from '../reply.js';
 import type { Route, Service } from '../service.js';
 import type { Session } from '../session.js';
-import { parseXml } from '../xml.js';
+import { escapeXml, parseXml } from '../xml.js';
 import { type Address, parseAddress } from './address.js';
 import { runBatch } from './batch.js';
 import { readEntity } from './body.js';
@@ -120,7 +120,7 @@ export class OData implements Protocol {
       }
       if (address.kind === '$batch') return answering(() => runBatch(invocation, root));
       return answering(() =>
-        address.kind === 'service' ? { d: { EntitySets: [...edm.sets.keys()] } } : source.metadata.join('\n'),
+        address.kind === 'service' ? { d: { EntitySets: [...edm.sets.keys()] } } : metadataOf(source, origin),
       );
     });
   }
@@ -146,6 +146,13 @@ export class OData implements Protocol {
     this.models.set(source, edm);
     return { source, edm, root: segments.slice(0, end + 1).join('/'), rest: segments.slice(end + 1).join('/') };
   }
+}
+
+/** Client generators take the service's path from its link to itself. */
+function metadataOf({ root, metadata }: ODataSource, origin: string): string {
+  const href = escapeXml(`${origin}${root}/$metadata`);
+  const link = `<atom:link rel="self" href="${href}" xmlns:atom="http://www.w3.org/2005/Atom"/>`;
+  return metadata.toSpliced(metadata.lastIndexOf('</Schema>'), 0, link).join('\n');
 }
 
 /** POST can stand in for a method that a proxy would refuse. */

@@ -137,6 +137,7 @@ describe('reading', () => {
   test('the metadata has no prose, and is served wherever the service is mounted', () => {
     const { text } = call('GET', '$metadata');
     expect([text.includes('x:deletable="false"'), text.includes('Prose')]).toEqual([true, false]);
+    expect(text).toMatch(/rel="self" href="https?:[^"]*\/Depot\/\$metadata"/);
     for (const root of ['', '/a/b/Depot;v=2', '/Store.svc']) expect(call('GET', `${root}/$metadata`).text).toBe(text);
   });
 
