@@ -44,6 +44,8 @@ export function checkWrite(
 export function rangeOf(context: Context, header: string | undefined, size: number): [number, number] | undefined {
   const [, first = '', last = ''] = /^bytes=(\d*)-(\d*)$/.exec(header ?? '') ?? [];
   if (first + last === '' || (first && last && Number(last) < Number(first))) return undefined;
+  // The end of an empty object is all of it.
+  if (first === '' && size === 0) return undefined;
   const start = first === '' ? Math.max(0, size - Number(last)) : Number(first);
   if (start >= size) throw context.error('InvalidRange', { extra: { RangeRequested: header, ActualObjectSize: size } });
   return [start, first && last ? Math.min(size, Number(last) + 1) : size];

@@ -34,6 +34,10 @@ function read(call: Reading, withBody: boolean) {
   }
 
   const stretch = stretchOf(call, object);
+  if (!withBody && Object.keys(object.tags).length > 0) {
+    // A HEAD has had this header since after the model was published.
+    call.header('x-amz-tagging-count', String(Object.keys(object.tags).length));
+  }
   const [start, end] = stretch ?? [0, object.size];
   const output = {
     ...validators,

@@ -113,6 +113,8 @@ export const sending: Handlers = {
       const message = `Batch requests cannot be longer than ${LARGEST_MESSAGE} bytes. You have sent ${size} bytes.`;
       throw call.error('BatchRequestTooLong', { message });
     }
+    // A fault in an entry's FIFO fields refuses the whole batch.
+    for (const entry of call.body.Entries) deduplicationIdOf(call, queue, entry);
     return batch(call, call.body.Entries, (entry) => send(call, queue, entry));
   },
 };

@@ -1,0 +1,91 @@
+// Where moto and the twins are known to differ. docs/aws.md gives the side that AWS's documentation supports.
+import { isDeepStrictEqual } from 'node:util';
+
+/** The listed differences that account for two answers. Empty if they do not. */
+export function explain(list, call) {
+  const found = list.find(({ fits }) => call.twin.error !== 'crash' && fits(call));
+  return found ? [found] : [];
+}
+
+const omit = (answer, keys) => Object.fromEntries(Object.entries(answer).filter(([key]) => !keys.includes(key)));
+const onlyIn = ({ twin, peer }, ...keys) => isDeepStrictEqual(omit(twin, keys), omit(peer, keys));
+const errors = ({ twin, peer }, ours, theirs) => twin.error === ours && peer.error === theirs;
+
+const uses = ({ input }, pattern) => pattern.test(JSON.stringify(input));
+/** Moto's reasons for a cancelled transaction include the names of its own exceptions. */
+const breaks = ({ peer }) =>
+  peer.error === 'crash' || peer.reasons?.some((code) => !['None', 'ConditionalCheckFailed'].includes(code));
+const isStale = ({ input }) => (input.Entries?.[0] ?? input).ReceiptHandle?.of !== undefined;
+
+/** `sameState` says that both sides still hold the same after a write that they answered differently. */
+export const KNOWN = {
+  sqs: [
+    {
+      name: 'deleting a message that is gone',
+      sameState: true,
+      fits: (call) =>
+        call.operation.startsWith('DeleteMessage') &&
+        isStale(call) &&
+        !call.twin.error &&
+        !call.twin.Failed &&
+        (call.peer.error ?? call.peer.Failed?.[0].Code) === 'ReceiptHandleIsInvalid',
+    },
+    {
+      name: 'changing the visibility of a message that is gone',
+      fits: (call) =>
+        call.operation === 'ChangeMessageVisibility' && errors(call, 'InvalidParameterValue', 'ReceiptHandleIsInvalid'),
+    },
+    {
+      name: 'changing the visibility of a message that is not in flight',
+      fits: (call) => errors(call, 'MessageNotInflight', undefined),
+    },
+    { name: 'the first of two faults', fits: (call) => errors(call, 'QueueDoesNotExist', 'InvalidParameterValue') },
+  ],
+
+  s3: [
+    { name: 'an unknown upload id', fits: (call) => errors(call, 'NoSuchUpload', 'crash') },
+    {
+      name: 'a quiet DeleteObjects',
+      sameState: true,
+      fits: (call) => call.input.Delete?.Quiet && !call.twin.Deleted && onlyIn(call, 'Deleted'),
+    },
+    {
+      name: 'the VersionId of a completed upload',
+      sameState: true,
+      fits: (call) => call.peer.VersionId === 'null' && onlyIn(call, 'VersionId'),
+    },
+    {
+      name: 'the markers and prefix of ListObjects',
+      fits: (call) => call.operation === 'ListObjects' && onlyIn(call, 'Marker', 'NextMarker', 'Prefix'),
+    },
+    {
+      name: 'paging folders with ListObjects',
+      fits: ({ operation, input, twin, peer }) =>
+        operation === 'ListObjects' && input.Delimiter && (input.Marker || input.MaxKeys) && !twin.error && !peer.error,
+    },
+  ],
+
+  dynamodb: [
+    {
+      name: 'a malformed condition or key',
+      fits: (call) =>
+        call.twin.error === 'ValidationException' &&
+        /Invalid \w+Expression|key/.test(call.twin.message) &&
+        breaks(call),
+    },
+    {
+      name: 'the size of a missing attribute',
+      fits: (call) => uses(call, /size\(/) && (breaks(call) || /Invalid attribute name/.test(call.peer.message)),
+    },
+    {
+      name: 'UPDATED_NEW',
+      sameState: true,
+      fits: (call) => call.input.ReturnValues === 'UPDATED_NEW' && onlyIn(call, 'Attributes'),
+    },
+    {
+      name: 'a page that ends on the last item',
+      fits: (call) =>
+        call.twin.ScannedCount === call.input.Limit && !call.peer.LastEvaluatedKey && onlyIn(call, 'LastEvaluatedKey'),
+    },
+  ],
+};
