@@ -8,7 +8,7 @@ import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { mockworld } from '../dist/index.js';
 import { diceFor } from './moto/dice.mjs';
 import { dynamodb } from './moto/dynamodb.mjs';
-import { explain, KNOWN } from './moto/known.mjs';
+import { explain, KNOWN, PARTINGS } from './moto/known.mjs';
 import { s3 } from './moto/s3.mjs';
 import { sqs } from './moto/sqs.mjs';
 
@@ -25,15 +25,22 @@ function stop(message) {
 
 function readOptions() {
   const text = (usual) => ({ type: 'string', default: usual });
-  const options = { moto: text('moto_server'), from: text('1'), seeds: text('20'), calls: text('100') };
-  const usage = 'Usage: compare-moto.mjs [sqs] [s3] [dynamodb] [--moto PATH] [--from N] [--seeds N] [--calls N]';
+  const options = {
+    moto: text('moto_server'),
+    from: text('1'),
+    seeds: text('20'),
+    calls: text('100'),
+    trace: { type: 'boolean' },
+  };
+  const usage =
+    'Usage: compare-moto.mjs [sqs] [s3] [dynamodb] [--moto PATH] [--from N] [--seeds N] [--calls N] [--trace]';
   try {
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     const [from, seeds, calls] = [values.from, values.seeds, values.calls].map(Number);
     if (![from, seeds, calls].every((count) => Number.isInteger(count) && count > 0)) stop(usage);
     if (!positionals.every((name) => Object.hasOwn(SERVICES, name))) stop(usage);
     return {
-      moto: values.moto,
+      ...values,
       from,
       seeds,
       calls,
@@ -84,7 +91,7 @@ async function answerOf(service, { client, own }, [operation, input]) {
   }
 }
 
-const { moto: program, from, seeds, calls, names } = readOptions();
+const { moto: program, from, seeds, calls, names, trace } = readOptions();
 const moto = await startMoto(program);
 let unlisted = 0;
 for (const name of names) {
@@ -104,10 +111,14 @@ for (const name of names) {
       const call = opening[step] ?? service.next(dice);
       const [twin, peer] = await Promise.all(sides.map((side) => answerOf(service, side, call)));
       tally.calls++;
+      if (trace) console.log(`${step + 1} ${call[0]} ${JSON.stringify(call[1])} ${twin.error ?? ''}`);
       if (isDeepStrictEqual(twin, peer)) {
         tally.equal++;
         if (twin.error) tally['of which errors']++;
-        continue;
+        const parting = PARTINGS[name].find(({ fits }) => fits({ operation: call[0], twin, world }));
+        if (!parting) continue;
+        met.set(parting.name, (met.get(parting.name) ?? 0) + 1);
+        break;
       }
       const known = explain(KNOWN[name], { operation: call[0], input: call[1], twin, peer });
       for (const { name } of known) met.set(name, (met.get(name) ?? 0) + 1);

@@ -12,16 +12,17 @@ import { isoTime, queueWithArn } from './shared.js';
 
 const MOST_TASKS = 10;
 
-export function deadLetter(context: Context, { id }: StoredMessage, source: StoredQueue, target: StoredQueue): void {
-  // Only a FIFO message starts its retention again.
-  const sent_at = target.fifo ? isoTime(context.now) : undefined;
-  context.records.messages.update(id, {
+export function deadLetter(context: Context, message: StoredMessage, source: StoredQueue, target: StoredQueue): void {
+  const now = isoTime(context.now);
+  // It is stored anew, so that it stands last. Only a FIFO message starts its retention again.
+  const moved = {
     queue: target.name,
     dead_letter_source: source.arn,
-    visible_at: isoTime(context.now),
-    sent_at,
-  });
-  expire(context, id);
+    visible_at: now,
+    sent_at: target.fifo ? now : message.sent_at,
+  };
+  context.records.messages.delete(message.id);
+  expire(context, context.records.messages.create({ ...message, ...moved }).id);
 }
 
 function required(context: Context, arn: string | null, param: string): StoredQueue {

@@ -26,7 +26,7 @@ export interface Match<T> {
   readonly params: Record<string, string>;
 }
 
-/** Fewer segments than this follow a greedy parameter. */
+/** At most this many segments follow a greedy parameter. */
 const LONGEST_TAIL = 8;
 const GREEDY = '{+}';
 const PARAMETER = /\{([^{}]*)\}/g;
@@ -113,11 +113,9 @@ function search<T>(
   let found = descend(node.literal?.get(segment), []);
   for (const mixed of node.mixed?.values() ?? []) found ??= descend(mixed.node, split(segment, mixed.literals));
   if (segment !== '') found ??= descend(node.parameter, [segment]);
-  for (
-    let end = segments.length;
-    node.greedy && !found && end > Math.max(depth, segments.length - LONGEST_TAIL);
-    end--
-  ) {
+  // A greedy parameter takes as few segments as it can, so a route with more text after it wins.
+  const nearest = Math.max(depth + 1, segments.length - LONGEST_TAIL);
+  for (let end = nearest; node.greedy && !found && end <= segments.length; end++) {
     found = descend(node.greedy, [segments.slice(depth, end).join('/')], end);
   }
   return found;

@@ -89,3 +89,33 @@ export const KNOWN = {
     },
   ],
 };
+
+/** Calls that get the same answer from both sides and leave them holding different things. Each ends its sequence. */
+export const PARTINGS = {
+  sqs: [
+    {
+      name: 'a deduplication id whose message is gone',
+      fits({ world }) {
+        const repeated = world
+          .journal()
+          .at(-1)
+          .notes.flatMap((note) => /repeats (\S+),/.exec(note)?.[1] ?? []);
+        return repeated.some((id) => !world.state().sqs.messages.some((message) => message.id === id));
+      },
+    },
+  ],
+  s3: [
+    {
+      name: 'a copy over an object with tags',
+      fits: ({ operation, world }) =>
+        operation === 'CopyObject' &&
+        world
+          .journal()
+          .at(-1)
+          .changes.some(({ before }) => Object.keys(before?.tags ?? {}).length > 0),
+    },
+  ],
+  dynamodb: [
+    { name: 'a refused batch write', fits: ({ operation, twin }) => operation === 'BatchWriteItem' && twin.error },
+  ],
+};
