@@ -1,9 +1,16 @@
-import type { ModelOperation } from '../model.js';
+import type { Operation } from '../../runtime/definition.js';
 
 const PARAMETER = /\{([^{}]*)\}/g;
 
-export function addressOf({ method, route }: Pick<ModelOperation, 'method' | 'route'>): string {
-  return `${method} ${route}`;
+/** Operations that share a route also have what tells them apart, written as a query. */
+export function addressOf({
+  method,
+  route,
+  when,
+  needs = [],
+}: Pick<Operation, 'method' | 'when' | 'needs'> & { route: string }): string {
+  const selectors = [...(when ? [when.value ? `${when.name}=${when.value}` : when.name] : []), ...needs];
+  return `${method} ${route}${selectors.length > 0 ? `?${selectors.join('&')}` : ''}`;
 }
 
 /** An address without the names of its parameters, which no client sends. */
@@ -28,7 +35,7 @@ export function collectionNamer(routes: readonly string[]): (address: string | u
 
   return (address) => {
     if (address === undefined) return 'service';
-    const segments = address.split('/').slice(1);
+    const segments = address.replace(/\?.*/s, '').split('/').slice(1);
     const last = segments.findIndex(
       (_, index) => index >= shared && known.has(`/${segments.slice(0, index + 1).join('/')}`),
     );

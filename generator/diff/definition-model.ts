@@ -14,6 +14,8 @@ export function modelOfDefinition(definition: Definition): Model {
     id,
     method: operation.method,
     route: operation.path,
+    when: operation.when,
+    needs: operation.needs && [...operation.needs],
     status: operation.status ?? 200,
     bodyType: operation.bodyType,
     produces: operation.produces,

@@ -25,8 +25,8 @@ export interface Dependants {
 export function withTouches(drift: Drift, addresses: readonly string[], dependants: Dependants, cwd = '.'): Drift {
   const { definition, handlers = [], profile, recordings = [] } = dependants;
   const ids = new Map(
-    Object.entries(definition?.operations ?? {}).map(([id, { method, path }]) => [
-      shapeOf(addressOf({ method, route: path })),
+    Object.entries(definition?.operations ?? {}).map(([id, operation]) => [
+      shapeOf(addressOf({ ...operation, route: operation.path })),
       id,
     ]),
   );

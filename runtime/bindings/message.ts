@@ -5,6 +5,7 @@ import { Upload } from '../http/multipart.js';
 import { type Fields, isFields, isPlain, own, put } from '../json.js';
 import { type Binding, type Components, resolve, type Schema } from '../schema/schema.js';
 import { fromText } from '../schema/validate.js';
+import { parseIso } from '../time.js';
 import { parseXml } from '../xml.js';
 import { fromXml, toXml, XML_DECLARATION } from './xml.js';
 
@@ -83,7 +84,8 @@ export function writeMessage(layout: Layout, value: Fields): Written {
     delete rest[key];
     if (part === undefined || part === null) continue;
     if (place === 'status') status = Number(part);
-    if (place === 'header') headers[name] = headerText(part);
+    const time = property.format === 'http-date' ? parseIso(String(part)) : Number.NaN;
+    if (place === 'header') headers[name] = Number.isNaN(time) ? headerText(part) : new Date(time * 1000).toUTCString();
     if (place === 'headers')
       for (const [each, text] of Object.entries(part)) put(headers, name + each, headerText(text));
     if (place === 'document') content = document(part, binding, property);

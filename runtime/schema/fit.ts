@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+import { Upload } from '../http/multipart.js';
 import { type Fields, isFields, isPlain, own, put } from '../json.js';
 import { blank, complete, type Origin } from './blank.js';
 import { allowsNull, namesOf, type Schema, variantsOf } from './schema.js';
@@ -34,6 +36,8 @@ export function fit(value: unknown, schema: Schema, current: unknown, rules: Fit
 
   if (Array.isArray(value)) return fitArray(value, schema, rules, path);
   if (!isFields(value)) return fitScalar(value, variants);
+  // A record is JSON, so it can keep a payload only as text.
+  if (value instanceof Upload && schema.binding?.in === 'payload' && isUtf8(value.bytes)) return value.bytes.toString();
   if (!isPlain(value)) return undefined;
 
   const takesId = variants.some(({ type }) => type === 'string');

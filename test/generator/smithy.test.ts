@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { designConnector } from '../../generator/design.js';
+import { modelOfDefinition } from '../../generator/diff/definition-model.js';
+import { diffModels } from '../../generator/diff/index.js';
 import { mockworld } from '../../index.js';
 import { buildRequest } from '../../runtime/http/request.js';
 import { scratch } from '../support/scratch.js';
@@ -114,6 +116,14 @@ test('operations on one route are told apart by a required header, and each has 
   expect(call('CopyFile', { path: { Target: 'c/d' }, body: { From: 'a' } }).headers['x-from']).toBe('a to c/d');
   call('LockFile', { path: { Path: 'c/d' } });
   expect(world.journal().at(-1).operation).toBe('LockFile');
+});
+
+test('a diff tells apart the operations that share a route', async () => {
+  const before = await design(model('awsJson1_0'));
+  const after = await design(model('awsJson1_0', { NoteResource: { type: 'resource', create: to('CreateNote') } }));
+  expect(diffModels(modelOfDefinition(before), modelOfDefinition(after)).changes).toMatchObject([
+    { kind: 'operation-removed', operations: ['POST /?X-Amz-Target=Notes.GetNote'] },
+  ]);
 });
 
 test.each([
