@@ -2,6 +2,7 @@ import type { Api as DynamodbApi } from './generated/dynamodb/index.js';
 import type { Api as GithubApi } from './generated/github/index.js';
 import type { Api as GmailApi } from './generated/gmail/index.js';
 import type { Api as S3Api } from './generated/s3/index.js';
+import type { Api as SalesforceApi } from './generated/salesforce/index.js';
 import type { Api as SapApi } from './generated/sap/index.js';
 import type { Api as SendgridApi } from './generated/sendgrid/index.js';
 import type { Api as ShopifyApi } from './generated/shopify/index.js';
@@ -42,6 +43,7 @@ export interface Services {
   gmail: GmailApi;
   s3: S3Api;
   postgres: UntypedApi;
+  salesforce: SalesforceApi;
   sap: SapApi;
   sendgrid: SendgridApi;
   shopify: ShopifyApi;

@@ -45,7 +45,7 @@ export async function findInputs(name: string, options: ConnectorOptions): Promi
   const pin = pinDir === undefined ? undefined : readPin(join(pinDir, PIN_FILE));
   const { sources, baseDir } =
     specs.length > 0
-      ? { sources: await givenSources(specs, pin, options), baseDir: cwd }
+      ? { sources: [...keptSources(pin, pinDir), ...(await givenSources(specs, pin, options))], baseDir: cwd }
       : pinned(name, cwd, pin, pinDir);
 
   const isPinned =
@@ -96,6 +96,10 @@ function nearestName(name: string, cwd: string): string {
   return suggest(name, [...known, ...catalog().map((entry) => entry.name)]);
 }
 
+function keptSources(pin: Pin | undefined, pinDir = '.'): Source[] {
+  return pin?.extensible ? pin.sources.map(({ from, sha256 }) => ({ from: resolve(pinDir, from), sha256 })) : [];
+}
+
 /** With a pin to compare, each source is hashed first. The import then finds a download in the cache. */
 async function givenSources(
   specs: readonly string[],
@@ -110,7 +114,7 @@ async function givenSources(
 }
 
 function matchesPin(hashes: readonly (string | undefined)[], pin: Pin | undefined): boolean {
-  if (pin?.sources.length !== hashes.length) return false;
+  if (!pin || (!pin.extensible && pin.sources.length !== hashes.length)) return false;
   return pin.sources.every(({ sha256 }) => sha256 !== undefined && hashes.includes(sha256));
 }
 

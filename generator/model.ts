@@ -1,12 +1,14 @@
 // The stages of the generator: a source is imported as a `Model`, inferred into a `Blueprint`, and emitted.
 import type {
   AuthScheme,
+  Behaviour,
   BodyType,
   Conventions,
   Definition,
   Errors,
   Method,
   Operation,
+  Resource,
 } from '../runtime/definition.js';
 import type { OperationSchemas, Schema, SchemaTable } from '../runtime/schema/schema.js';
 
@@ -21,6 +23,12 @@ export interface Model {
   /** The definitions of a GraphQL schema, in SDL. */
   graphql?: string[];
   odata?: SchemaTable['odata'];
+  /** The resources, and by operation id what is done to them, where the source states that outright. */
+  stated?: {
+    resources: Record<string, Resource>;
+    behaviours: Record<string, Behaviour>;
+    builtIns: Record<string, string>;
+  };
   /** What the source's protocol fixes, which is then not inferred. */
   protocol?: { conventions: Conventions; errors: Errors };
 }

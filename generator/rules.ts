@@ -24,6 +24,8 @@ export async function readRules({ definition }: Blueprint, layout: Layout, base?
   const written = handWritten.groups
     .flatMap((group) => (group.loaded ? group.handlers : []))
     .flatMap(({ operation, skeleton }) => (skeleton ? [] : [operation]));
+  if (handWritten.connector && (await import('./emit/handlers/scan.js')).propertyOf(handWritten.connector, 'behave'))
+    written.push(...Object.keys(definition.operations));
   const warnings = handWritten.groups.flatMap((group) => warningsAbout(group, definition));
   return { handWritten, withRules: new Set([...inherited, ...written]), warnings };
 }
@@ -42,7 +44,8 @@ function warningsAbout({ handlers, loaded }: FoundGroup, { operations }: Definit
 }
 
 /** The operations of a loaded connector with a handler that is more than a skeleton. */
-export function rulesOf({ handlers = [] }: Connector): string[] {
+export function rulesOf({ handlers = [], behave, definition }: Connector): string[] {
+  if (behave) return Object.keys(definition.operations);
   return handlers
     .flatMap((group) => Object.entries(group))
     .flatMap(([id, handler]) => (handler && !isSkeleton(String(handler)) ? [id] : []));

@@ -5,6 +5,7 @@ import type { Hooks } from './hooks.js';
 import type { Fields, Json } from './json.js';
 import type { ConnectorProperties } from './property.js';
 import type { Reply } from './reply.js';
+import type { Components } from './schema/schema.js';
 import type { Tools } from './tools.js';
 import type { Notice } from './words.js';
 
@@ -92,6 +93,8 @@ export interface Context<A extends Api = UntypedApi> {
   /** The credential of that request, and what the world allows it. Never store the key. Absent for seed data too. */
   readonly caller: { readonly key: string; readonly scopes?: readonly string[] } | undefined;
   readonly tools: Tools;
+  /** The schema of each resource's records. It is the same object for as long as the connector is loaded. */
+  readonly recordSchemas: Components;
   /** Seeded letters and digits. */
   random(length: number, alphabet?: string): string;
   table<T>(name: string): PrivateTable<T>;

@@ -26,8 +26,10 @@ export interface Hooks<A extends Api> {
   readonly webhooks?: Webhooks<A>;
   /** Wraps every operation, outside its handlers. It does not count as a rule of the operation. */
   readonly around?: Handler<A>;
+  /** Runs in place of inferred behaviour, beneath every operation's handlers: for rules that follow from metadata. */
+  readonly behave?: Handler<A>;
   /** Turns a request's path into the spec's spelling of it, as where any API version may stand in a path. */
-  readonly rewrite?: (path: string) => string;
+  readonly rewrite?: (path: string, service: Pick<Context, 'recordSchemas'>) => string;
   /** The start of the path that a request's `Host` stands for, where a subdomain names a record. */
   readonly pathOfHost?: (host: string) => string | undefined;
   /** The error for an operation with no rules and no behaviour, in place of a stub's answer. */

@@ -13,3 +13,13 @@ export async function optional<T>(purpose: string, packages: string, loading: Pr
     );
   }
 }
+
+/** The same for a peer that a handler needs. Its message alone reaches the client, so that holds the fix too. */
+export function requireOptional<T>(purpose: string, packages: string, load: () => T): T {
+  try {
+    return load();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') throw error;
+    throw new Error(`${purpose} needs a package that is not installed. Run \`npm install --save-dev ${packages}\`.`);
+  }
+}

@@ -34,6 +34,7 @@ export class Service {
   protocol?: Protocol;
   private readonly routes = new Map<string, Route>();
   private table?: SchemaTable;
+  private schemasByResource?: Components;
   private graph?: { endpoint?: string; fields: Map<string, string> };
   private router?: OperationFinder;
   private componentNames?: Map<Schema, string>;
@@ -64,6 +65,13 @@ export class Service {
 
   get components(): Components {
     return this.schemas.components;
+  }
+
+  get recordSchemas(): Components {
+    this.schemasByResource ??= Object.fromEntries(
+      Object.entries(this.definition.resources).map(([name, { schema }]) => [name, own(this.components, schema) ?? {}]),
+    );
+    return this.schemasByResource;
   }
 
   match(
@@ -97,7 +105,7 @@ export class Service {
       }
       this.router = new OperationFinder(operations, this.definition.conventions);
     }
-    const path = this.connector.rewrite?.(sent) ?? sent;
+    const path = this.connector.rewrite?.(sent, this) ?? sent;
     const { suffix, getOrPost } = this.definition.conventions;
     const bare =
       suffix && path.endsWith(suffix) ? this.router.find(method, path.slice(0, -suffix.length), request) : undefined;
@@ -111,6 +119,7 @@ export class Service {
     let route = this.routes.get(id);
     if (!route) {
       const handlers = (this.connector.handlers ?? []).flatMap((group) => own(group, id) ?? []);
+      if (this.connector.behave) handlers.unshift(this.connector.behave);
       route = {
         id,
         operation: this.definition.operations[id] as Operation,

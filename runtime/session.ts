@@ -109,6 +109,10 @@ export class Session implements Context {
     return tools;
   }
 
+  get recordSchemas(): Context['recordSchemas'] {
+    return this.service.recordSchemas;
+  }
+
   header(name: string, value: string): void {
     this.work.headers = { ...this.work.headers, ...checkedHeaders({ [name]: value }) };
   }

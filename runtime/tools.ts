@@ -1,8 +1,10 @@
 // Libraries that rules need and may not import. Each loads at its first use.
 import { createRequire } from 'node:module';
+import { requireOptional } from './optional.js';
 import { escapeXml, parseXml, type Xml } from './xml.js';
 
 const require = createRequire(import.meta.url);
+const SOQL_PARSER = '@jetstreamapp/soql-parser-js';
 
 /** The pieces of Internet mail (RFC 2045 to 2047, 2231 and 5322), each read or written in one synchronous step. */
 export interface Mime {
@@ -20,6 +22,8 @@ export interface Tools {
   readonly diff: typeof import('diff');
   readonly handlebars: typeof import('handlebars');
   readonly mime: Mime;
+  /** `parser` loads an optional peer, and throws if it is not installed. What it returns throws for bad syntax. */
+  readonly soql: { parser(): (text: string) => unknown };
   readonly xml: Xml;
 }
 
@@ -41,5 +45,6 @@ export const tools: Tools = {
     buildHeaderValue: (header) => require('libmime').buildHeaderValue(header),
     decodeQuotedPrintable: (text) => require('libqp').decode(text),
   },
+  soql: { parser: () => requireOptional('SOQL', SOQL_PARSER, () => require(SOQL_PARSER)).parseQuery },
   xml: { parse: parseXml, escape: escapeXml },
 };

@@ -2,6 +2,7 @@ import { InputError } from '../../runtime/input-error.js';
 import type { Model, Warning } from '../model.js';
 import { loadSource } from '../source/load-source.js';
 import type { LoadedSource, Progress, Source } from '../source/source.js';
+import { isDescribe } from './describe/accepts.js';
 import { isDiscovery } from './discovery/accepts.js';
 import { isEdmx } from './edmx/accepts.js';
 import { isGraphql } from './graphql/accepts.js';
@@ -46,6 +47,7 @@ const FORMATS: readonly Format[] = [
   },
   { accepts: isDiscovery, load: async () => (await import('./discovery/index.js')).importDiscovery },
   { accepts: isSmithy, load: async () => (await import('./smithy/index.js')).importSmithy },
+  { accepts: isDescribe, load: async () => (await import('./describe/index.js')).importDescribe },
   { accepts: () => true, load: async () => (await import('./openapi/index.js')).importOpenApi },
 ];
 
@@ -57,6 +59,16 @@ async function importAfresh({ sources, baseDir, overlay, progress }: ImportReque
   if (sources.length === 0) throw new InputError('there is no source to import', undefined, 'Name a spec.');
   const loaded: LoadedSource[] = [];
   for (const source of sources) loaded.push(await loadSource(source, baseDir, progress));
+
+  const stranger = loaded.some(isDescribe) && loaded.find((source) => !isDescribe(source));
+  if (stranger) {
+    const fix = 'Give the answer of GET /services/data/vNN.0/sobjects/NAME/describe, which has "name" and "fields".';
+    throw new InputError(
+      'this is not a describe result, and no other format can be joined with one',
+      stranger.from,
+      fix,
+    );
+  }
 
   const { warn, list } = collectWarnings();
   const models: Model[] = [];

@@ -10,6 +10,7 @@ export function mergeParts(parts: readonly Part[], warn: Warn): Model {
   const graphql = parts.find((part) => part.graphql)?.graphql;
   const odata = parts.flatMap((part) => part.odata ?? []);
   const protocol = parts.find((part) => part.protocol)?.protocol;
+  const stated = parts.find((part) => part.stated)?.stated;
   return {
     apiVersion: parts.find((part) => part.apiVersion)?.apiVersion ?? '',
     hosts: [...new Set(parts.flatMap((part) => part.hosts))],
@@ -18,6 +19,7 @@ export function mergeParts(parts: readonly Part[], warn: Warn): Model {
     auth: [...auth.values()],
     ...(graphql && { graphql }),
     ...(odata.length > 0 && { odata }),
+    ...(stated && { stated }),
     ...(protocol && { protocol }),
   };
 }

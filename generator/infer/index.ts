@@ -29,11 +29,12 @@ import { inferReferences } from './references.js';
 import { addResource } from './resources.js';
 import { inferRisks } from './risk.js';
 import { inferSpellings } from './spellings.js';
+import { adoptStated } from './stated.js';
 
 /** Works out how a service behaves from the structure and names of its model, and from its profile. */
 export function infer(name: string, model: Model, profile?: Profile): Blueprint {
   const draft = newDraft({ ...model, hosts: [...model.hosts, ...(profile?.data.hosts ?? [])] });
-  const declared = model.odata && inferOData(draft, profile);
+  const declared = model.odata ? inferOData(draft, profile) : adoptStated(draft);
   if (!declared) {
     inferResources(draft, profile);
     inferReferences(draft);

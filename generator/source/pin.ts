@@ -29,6 +29,8 @@ const source = z.strictObject({
 const pin = z.strictObject({
   version: z.literal(PIN_VERSION),
   sources: z.array(source).min(1, 'expected at least one source'),
+  /** The sources are files beside the pin, and `--spec` adds to them. */
+  extensible: z.boolean().optional(),
   apiVersion: z.string("expected text; put quotes around a version such as '1.10'").optional(),
   track: track.optional(),
 });

@@ -46,6 +46,8 @@ export interface Schema {
   retired?: 'shown' | 'optional';
   /** Where a field travels, in a service with `conventions.bindings`. */
   binding?: Binding;
+  /** What the source says that JSON Schema cannot, for rules that follow from metadata. */
+  facts?: Record<string, Json>;
   /** The vendor's prose. Models keep it for `gen diff`; generated files never hold it. */
   description?: string;
 }

@@ -49,7 +49,7 @@ function createThroughApi(session: Session, resource: string, fields: Fields, lo
       'Write them in a list, as the service returns them.',
     );
 
-  const { input = [], output = [] } = route.operation.behaviour ?? {};
+  const { input = [], output = [], idAt } = route.operation.behaviour ?? {};
   const parents = Object.keys(route.schemas.path?.properties ?? {});
   const absent = parents.find((name) => !(name in fields));
   if (absent) throw new InputError(`${absent} is required`, locate([]), 'Add the id of its parent under that key.');
@@ -66,7 +66,7 @@ function createThroughApi(session: Session, resource: string, fields: Fields, lo
   if (reply.status >= 400) throw reply;
   const answered = valueAt(reply.body, output);
   const record = isFields(answered) ? answered : {};
-  return records.get(String(records.idOf(record))) ?? record;
+  return records.get(String(records.idOf(record) ?? (idAt && valueAt(reply.body, idAt)))) ?? record;
 }
 
 function checked(session: Session, fields: Fields, schema: Schema, locate: Locate): Fields {

@@ -1,0 +1,169 @@
+// Logging in and out, who is logged in, and the daily limit. Any credentials log in, as the org's one administrator.
+import type { Connector, Fields, XmlElement } from 'twinsmith/runtime';
+import type { Api, Context, Handlers } from '../../generated/salesforce/index.js';
+import { ORG_ID, PROFILE_ID, USER_ID } from './org/ids.js';
+import { rootOf, versionOf } from './org/show.js';
+
+type Visit = Context & { origin: string; headers: Readonly<Record<string, string | undefined>> };
+
+/** Marks a request that is part of another, and so uses none of the limit. */
+export const PART = { 'twinsmith-part': 'true' };
+const DAILY_REQUESTS = 100_000;
+const DAY = 86_400;
+const [OLDEST, LATEST] = [21, 66];
+const GRANTS = new Map(
+  Object.entries({
+    password: ['username', 'password'],
+    refresh_token: ['refresh_token'],
+    authorization_code: ['code'],
+    client_credentials: [],
+    'urn:ietf:params:oauth:grant-type:jwt-bearer': ['assertion'],
+  }),
+);
+
+/** A client that came by the vendor's own host is sent on to one, and any other stays with the twin's port. */
+function instanceOf({ headers, origin }: Visit): string {
+  const [host] = /^[\w.-]+\.(salesforce|force)\.com(?=:|$)/.exec(headers.host ?? '') ?? [];
+  if (!host) return origin;
+  return `https://${/^(login|test)\./.test(host) ? 'example.my.salesforce.com' : host}`;
+}
+
+const identityOf = (call: Visit): string => `${instanceOf(call)}/id/${ORG_ID}/${USER_ID}`;
+const digest = ({ tools }: Context, token: string): string =>
+  tools.crypto.createHash('sha256').update(token).digest('base64');
+const tokens = (context: Context) => context.table<'live' | 'revoked'>('tokens');
+const usage = (context: Context): number =>
+  context.table<number>('usage').get(String(Math.floor(context.now / DAY))) ?? 0;
+
+function issue(context: Context): string {
+  const token = `${ORG_ID.slice(0, 15)}!${context.random(48)}`;
+  tokens(context).set(digest(context, token), 'live');
+  context.conceal(token);
+  return token;
+}
+
+function currentUser(call: Visit): Fields {
+  const { Username, Name, Email, FirstName, LastName, TimeZoneSidKey, LocaleSidKey } =
+    call.records.users.require(USER_ID);
+  const rest = `${instanceOf(call)}/services/data/v{version}/`;
+  return {
+    ...{ user_id: USER_ID, organization_id: ORG_ID, active: true, user_type: 'STANDARD', utcOffset: 0 },
+    ...{ email: Email, email_verified: true, locale: LocaleSidKey, language: LocaleSidKey },
+    ...{ username: Username, display_name: Name, first_name: FirstName, last_name: LastName, timezone: TimeZoneSidKey },
+    ...{
+      preferred_username: Username,
+      name: Name,
+      given_name: FirstName,
+      family_name: LastName,
+      zoneinfo: TimeZoneSidKey,
+    },
+    ...{ is_salesforce_integration_user: false, is_app_installed: true },
+    urls: { rest, sobjects: `${rest}sobjects/`, search: `${rest}search/`, query: `${rest}query/` },
+  };
+}
+
+function inside(element: XmlElement, name: string): XmlElement | undefined {
+  return element.name === name ? element : element.children.map((child) => inside(child, name)).find(Boolean);
+}
+
+const envelope = (body: string): string =>
+  `<?xml version="1.0" encoding="UTF-8"?><soapenv:Envelope xmlns:soapenv="http://schemas.xmlsoap.org/soap/envelope/" xmlns="urn:partner.soap.sforce.com" xmlns:sf="urn:fault.partner.soap.sforce.com"><soapenv:Body>${body}</soapenv:Body></soapenv:Envelope>`;
+
+export const session: Handlers = {
+  token(call) {
+    const given: Fields = { ...call.query, ...call.body };
+    for (const name of ['client_secret', 'password', 'refresh_token', 'code', 'code_verifier', 'assertion'])
+      if (given[name]) call.conceal(String(given[name]));
+    const needed = GRANTS.get(String(given.grant_type));
+    if (!needed)
+      return call.reply(400, { error: 'unsupported_grant_type', error_description: 'grant type not supported' });
+    if (
+      needed.some((name) => !given[name]) ||
+      tokens(call).get(digest(call, String(given.refresh_token))) === 'revoked'
+    )
+      return call.reply(400, { error: 'invalid_grant', error_description: 'authentication failure' });
+    const [id, issued_at] = [identityOf(call), String(call.now * 1000)];
+    return {
+      access_token: issue(call),
+      ...(given.grant_type === 'authorization_code' && { refresh_token: issue(call) }),
+      instance_url: instanceOf(call),
+      id,
+      token_type: 'Bearer',
+      issued_at,
+      signature: call.tools.crypto
+        .createHmac('sha256', String(given.client_secret ?? ''))
+        .update(id + issued_at)
+        .digest('base64'),
+    };
+  },
+
+  revoke(call) {
+    const { token } = call.body;
+    if (!token) return call.reply(400, { error: 'unsupported_token_type', error_description: 'token is required' });
+    call.conceal(token);
+    tokens(call).set(digest(call, token), 'revoked');
+    return call.reply(200);
+  },
+
+  soapLogin(call) {
+    const { parse, escape: escaped } = call.tools.xml;
+    const request = parse(String((call.body as { bytes?: Buffer }).bytes ?? ''));
+    const [password = '', sessionId = ''] = ['password', 'sessionId'].map((name) => inside(request, name)?.text);
+    for (const secret of [password, escaped(password), sessionId]) call.conceal(secret);
+    const refuse = (code: string, text: string) =>
+      call.reply(
+        500,
+        envelope(
+          `<soapenv:Fault><faultcode>sf:${code}</faultcode><faultstring>${code}: ${text}</faultstring><detail><sf:exceptionCode>${code}</sf:exceptionCode><sf:exceptionMessage>${text}</sf:exceptionMessage></detail></soapenv:Fault>`,
+        ),
+        { 'content-type': 'text/xml' },
+      );
+    if (inside(request, 'logout')) {
+      tokens(call).set(digest(call, sessionId), 'revoked');
+      return envelope('<logoutResponse/>');
+    }
+    if (!inside(request, 'login'))
+      return refuse('FEATURE_NOT_ENABLED', 'Of the SOAP API, the twin supports only login and logout.');
+    if (!password || !inside(request, 'username')?.text)
+      return refuse('INVALID_LOGIN', 'Invalid username or password.');
+    const version = /\/(\d+\.\d)\b/.exec(call.url)?.[1] ?? versionOf(call);
+    const url = escaped(`${instanceOf(call)}/services/Soap/u/${version}/${ORG_ID.slice(0, 15)}`);
+    const user = `<userInfo><organizationId>${ORG_ID}</organizationId><profileId>${PROFILE_ID}</profileId><userId>${USER_ID}</userId></userInfo>`;
+    return envelope(
+      `<loginResponse><result><passwordExpired>false</passwordExpired><serverUrl>${url}</serverUrl><sessionId>${issue(call)}</sessionId><userId>${USER_ID}</userId>${user}</result></loginResponse>`,
+    );
+  },
+
+  userInfo: (call) => ({ sub: identityOf(call), ...currentUser(call) }),
+  identity: (call) => ({ id: identityOf(call), asserted_user: true, ...currentUser(call) }),
+
+  // There are three releases a year, and 21.0 was the spring of 2011.
+  versions: () =>
+    Array.from({ length: LATEST - OLDEST + 1 }, (_, at) => ({
+      label: `${['Spring', 'Summer', 'Winter'][at % 3]} '${11 + Math.floor((at + 1) / 3)}`,
+      url: `/services/data/v${OLDEST + at}.0`,
+      version: `${OLDEST + at}.0`,
+    })),
+
+  resources(call) {
+    const names = ['composite', 'limits', 'query', 'queryAll', 'search', 'sobjects'];
+    return {
+      ...Object.fromEntries(names.map((name) => [name, `${rootOf(call)}/${name}`])),
+      identity: identityOf(call),
+    };
+  },
+
+  limits: (call) => ({ DailyApiRequests: { Max: DAILY_REQUESTS, Remaining: DAILY_REQUESTS - usage(call) } }),
+};
+
+export const issued: Connector<Api>['issued'] = (context, key) => tokens(context).get(digest(context, key)) === 'live';
+
+export const gate: Connector<Api>['gate'] = (context, { key = '', headers }) => {
+  if (tokens(context).get(digest(context, key)) === 'revoked') throw context.error('INVALID_SESSION_ID');
+  if (headers['twinsmith-part']) return undefined;
+  const used = usage(context) + 1;
+  if (used > DAILY_REQUESTS) throw context.error('REQUEST_LIMIT_EXCEEDED');
+  context.table<number>('usage').set(String(Math.floor(context.now / DAY)), used);
+  context.header('Sforce-Limit-Info', `api-usage=${used}/${DAILY_REQUESTS}`);
+  return undefined;
+};

@@ -1,0 +1,64 @@
+version: 1
+
+words:
+  hidePath: ^/services/data/v[\d.]+
+  money:
+    unit: major
+    fields: (Amount|Revenue|Cost|Price)(__c)?$
+    currency: [CurrencyIsoCode]
+    defaultCurrency: USD
+  resources:
+    accounts: { label: '"{{Name}}"', names: [Name, AccountNumber] }
+    contacts: { label: "{{Name}}", names: [Name, Email], customer: { address: Email } }
+    leads:
+      label: ["{{Name}} of {{Company}}"]
+      names: [Name, Email]
+      states:
+        converted: { when: { IsConverted: true } }
+    opportunities:
+      nouns: [opportunity, deal]
+      label: ['"{{Name}}" ({{Amount}})', '"{{Name}}"']
+      names: [Name]
+      fields: { amount: Amount, stage: StageName }
+      states:
+        open: { when: { IsClosed: false } }
+        closed: { when: { IsClosed: true } }
+        won: { when: { IsWon: true } }
+        lost: { when: { IsClosed: true, IsWon: false } }
+    opportunity_contact_roles: { nouns: [contact role], partOf: OpportunityId }
+    cases:
+      label: ['{{CaseNumber}} "{{Subject}}"', "{{CaseNumber}}"]
+      names: [CaseNumber, Subject]
+      text: [Subject, Description]
+      created: [created, opened]
+      states:
+        open: { when: { IsClosed: false } }
+        closed: { when: { IsClosed: true } }
+        escalated: { when: { Status: Escalated }, nearly: [{ IsEscalated: true }] }
+    case_comments:
+      nouns: [case comment, comment]
+      kinds:
+        public comment: { IsPublished: true }
+        internal comment: { IsPublished: false }
+      text: [CommentBody]
+      partOf: ParentId
+      role: act
+      created: [added]
+    tasks:
+      label: '"{{Subject}}"'
+      names: [Subject]
+      text: [Subject, Description]
+      states:
+        open: { when: { IsClosed: false } }
+        completed: { when: { IsClosed: true } }
+    events: { nouns: [event, meeting], label: '"{{Subject}}"', names: [Subject], created: [created, scheduled] }
+    notes: { label: '"{{Title}}"', names: [Title], text: [Title, Body], created: [added] }
+    campaigns: { label: '"{{Name}}"', names: [Name] }
+    contracts: { label: "{{ContractNumber}}", names: [ContractNumber] }
+    products: { label: '"{{Name}}"', names: [Name, ProductCode] }
+    assets: { label: '"{{Name}}"', names: [Name, SerialNumber] }
+    users:
+      label: "{{Name}}"
+      names: [Name, Email, Username]
+      states:
+        deactivated: { when: { IsActive: false } }
