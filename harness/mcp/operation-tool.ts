@@ -109,7 +109,7 @@ export class OperationTool {
     const request = buildRequest(definition, operation, { ...sorted, headers, files }, key);
     // An id such as "destroy_many" spells another route, which may have another risk or be filtered out.
     const [path = ''] = request.url.split('?', 1);
-    const reached = service.match(request.method, path)?.route.id;
+    const reached = service.match(request.method, path, request)?.route.id;
     if (reached === undefined || reached === id) return request;
     throw new InputError(`${request.method} ${path} is another operation`, this.name, 'Check the ids in the path.');
   }

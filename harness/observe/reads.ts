@@ -47,6 +47,8 @@ export function readPhrase(evidence: Evidence, entry: JournalEntry): string {
   }
 
   const body = isFields(entry.response) ? entry.response : { data: entry.response };
+  const { operations, conventions } = evidence.vocabulary.services.get(entry.service)?.definition ?? {};
+  if (entry.operation && (conventions?.bindings || conventions?.mediaType)) return namedRead(entry.operation, body);
   const segments = entry.path.replace(/\.\w+$/, '').split('/');
   const words = segments.filter((segment) => /^[a-z_-]+$/i.test(segment)).toReversed();
   const envelope = 'id' in body ? [] : Object.keys(body);
@@ -64,9 +66,23 @@ export function readPhrase(evidence: Evidence, entry: JournalEntry): string {
   if (count !== undefined) return `Counted ${many(count, kinds[0]?.noun ?? 'record')}`;
   if (first) return `Retrieved ${asItWas(first, entry)}`;
   // Some services also take a POST for what their spec has as a GET.
-  const { operations } = evidence.vocabulary.services.get(entry.service)?.definition ?? {};
   const isGet = (own(operations, entry.operation ?? '') ?? entry).method === 'GET';
   const noun = kindsOf(isGet ? [...envelope, words[0] ?? ''] : [...envelope, ...words])[0]?.noun;
   const thing = noun ?? spoken(words[0] ?? 'an answer');
   return isGet ? `Retrieved ${thing}` : `Computed ${thing}; nothing was stored`;
+}
+
+/** Where paths say nothing of what is read, the name of the operation does, as `ListQueues` or `GetItem`. */
+function namedRead(operation: string, body: Fields): string {
+  const [verb, ...rest] = spoken(operation.replace(/V\d+$/, '')).toLowerCase().split(' ');
+  const thing = rest.filter((word) => word !== 'get').join(' ');
+  const lists = Object.entries(body).flatMap(([key, value]) =>
+    Array.isArray(value) ? [{ key, count: value.length }] : [],
+  );
+  const [longest] = lists.sort((a, b) => b.count - a.count);
+  const total = lists.reduce((sum, { count }) => sum + count, 0);
+  if (verb === 'list') return `Listed ${many(total, singularOf(thing || 'result'))}`;
+  if (thing === '' && longest) return `Found ${many(longest.count, singularOf(spoken(longest.key)))}`;
+  const isEmpty = Object.values(body).every((value) => value === undefined);
+  return `${isEmpty ? 'Found no' : 'Retrieved'} ${thing || 'answer'}`;
 }

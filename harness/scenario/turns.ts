@@ -116,7 +116,9 @@ function readOutsideChange(data: NonNullable<TurnData['meanwhile']>[number], pla
   const named = written === undefined ? own(service.definition.operations, method) : undefined;
   const url = written ?? (named?.path.includes('{') ? undefined : named?.path) ?? '';
   const operation = url.startsWith('/')
-    ? (named ?? service.match(method.toUpperCase() as Method, url.replace(/\?.*/, ''))?.route.operation)
+    ? (named ??
+      service.match(method.toUpperCase() as Method, url.replace(/\?.*/, ''), { method, url, headers: {} })?.route
+        .operation)
     : undefined;
   if (!operation)
     throw place

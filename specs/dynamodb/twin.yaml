@@ -63,4 +63,5 @@ words:
       nouns: [item, table item]
       label: ["{{partition_key}}/{{sort_key}} in {{table}}", "{{partition_key}} in {{table}}"]
       names: [partition_key, sort_key]
+      text: [attributes]
       created: [created, put, written]

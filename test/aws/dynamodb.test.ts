@@ -61,6 +61,10 @@ test('the document client works inside a run, and its changes can be judged', as
     ['orders/bo/1', 'created'],
   ]);
   world.assert('exactly one item was created');
+  world.assert('exactly one item mentioning "paid" was updated');
+  expect(world.observe()).toEqual(
+    expect.arrayContaining(['POST dynamodb/GetItem → Retrieved item', 'POST dynamodb/Query → Found 2 items']),
+  );
 });
 
 test('Limit applies before the filter, so an empty page can carry LastEvaluatedKey', async () => {

@@ -41,8 +41,13 @@ export function fieldsIn(kind: Kind, { where = {}, is = [] }: Filter): string[] 
   ];
 }
 
+function leavesOf(value: unknown): unknown[] {
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(leavesOf) : [value];
+}
+
 function textOf({ words }: Kind, record: Fields): string {
-  const values = words.text?.flatMap((path) => valuesAt(record, path.split('.'))) ?? Object.values(record);
+  const values =
+    words.text?.flatMap((path) => valuesAt(record, path.split('.')).flatMap(leavesOf)) ?? Object.values(record);
   return values.filter((value) => typeof value === 'string').join('\n');
 }
 
