@@ -10,6 +10,8 @@ export interface ConnectorProperties<A extends Api = UntypedApi> {
   readonly normalised?: { readonly [Name in keyof A['records']]?: readonly string[] };
   /** The error code for a record that does not exist, where it is not the service's usual "not found". */
   readonly missing?: { readonly [Name in keyof A['records']]?: A['errorCode'] };
+  /** The error code for a write to a deleted record, where it differs from that. */
+  readonly gone?: A['errorCode'];
   /** List operations that may leave out a record which has just been created. */
   readonly selective?: readonly (keyof A['operations'])[];
 }

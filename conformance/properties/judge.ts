@@ -94,7 +94,13 @@ export class Judge {
     const { endpoint, ok, changes, subject } = exchange;
     if (endpoint.behaviour.kind === 'upsert') return;
     if (!(ok && endpoint.behaviour.kind === 'read' && endpoint.resource.tombstone)) {
-      this.refused(exchange, { kind: 'not_found' }, PROPERTIES.deletion, 'a call on a deleted record succeeded');
+      const code = endpoint.behaviour.kind === 'read' ? undefined : this.catalog.properties.gone;
+      this.refused(
+        exchange,
+        { kind: 'not_found', ...(code && { code }) },
+        PROPERTIES.deletion,
+        'a call on a deleted record succeeded',
+      );
       return;
     }
     const field = endpoint.resource.id?.field ?? '';

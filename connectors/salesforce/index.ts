@@ -25,6 +25,7 @@ const connector: Connector<Api> = {
   issued,
   initial,
   seeders,
+  properties: () => import('./properties.js'),
   featured: [
     'query',
     'search',

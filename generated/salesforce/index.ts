@@ -53,10 +53,10 @@ export const definition: runtime.Definition = {
         names: ['Name'],
         fields: { amount: 'Amount', stage: 'StageName' },
         states: {
-          open: { when: { IsClosed: false } },
-          closed: { when: { IsClosed: true } },
-          won: { when: { IsWon: true } },
-          lost: { when: { IsClosed: true, IsWon: false } },
+          won: { when: { IsWon: true, StageName: '*' } },
+          lost: { when: { IsClosed: true, IsWon: false, StageName: '*' } },
+          open: { when: { IsClosed: false, StageName: '*' } },
+          closed: { when: { IsClosed: true, StageName: '*' } },
         },
       },
       opportunity_contact_roles: { nouns: ['contact role'], partOf: 'OpportunityId' },
@@ -66,8 +66,8 @@ export const definition: runtime.Definition = {
         text: ['Subject', 'Description'],
         created: ['created', 'opened'],
         states: {
-          open: { when: { IsClosed: false } },
-          closed: { when: { IsClosed: true } },
+          open: { when: { IsClosed: false, Status: '*' } },
+          closed: { when: { IsClosed: true, Status: '*' } },
           escalated: { when: { Status: 'Escalated' }, nearly: [{ IsEscalated: true }] },
         },
       },
@@ -83,7 +83,10 @@ export const definition: runtime.Definition = {
         label: ['"{{Subject}}"'],
         names: ['Subject'],
         text: ['Subject', 'Description'],
-        states: { open: { when: { IsClosed: false } }, completed: { when: { IsClosed: true } } },
+        states: {
+          open: { when: { IsClosed: false, Status: '*' } },
+          completed: { when: { IsClosed: true, Status: '*' } },
+        },
       },
       events: {
         nouns: ['event', 'meeting'],

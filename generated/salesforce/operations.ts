@@ -33,21 +33,11 @@ export const operations: Record<string, Operation> = {
   resources: { method: 'GET', path: '/services/data/v62.0', risk: 'read', builtIn: 'Listed the resources' },
   limits: { method: 'GET', path: '/services/data/v62.0/limits', risk: 'read', builtIn: 'Retrieved the limits' },
   describeGlobal: { method: 'GET', path: '/services/data/v62.0/sobjects', risk: 'read', builtIn: 'Listed the objects' },
-  query: { method: 'GET', path: '/services/data/v62.0/query', risk: 'read', builtIn: 'Ran a query' },
-  queryAll: { method: 'GET', path: '/services/data/v62.0/queryAll', risk: 'read', builtIn: 'Ran a query' },
-  queryMore: {
-    method: 'GET',
-    path: '/services/data/v62.0/query/{locator}',
-    risk: 'read',
-    builtIn: 'Read more of a query',
-  },
-  queryAllMore: {
-    method: 'GET',
-    path: '/services/data/v62.0/queryAll/{locator}',
-    risk: 'read',
-    builtIn: 'Read more of a query',
-  },
-  search: { method: 'GET', path: '/services/data/v62.0/search', risk: 'read', builtIn: 'Ran a search' },
+  query: { method: 'GET', path: '/services/data/v62.0/query', risk: 'read' },
+  queryAll: { method: 'GET', path: '/services/data/v62.0/queryAll', risk: 'read' },
+  queryMore: { method: 'GET', path: '/services/data/v62.0/query/{locator}', risk: 'read' },
+  queryAllMore: { method: 'GET', path: '/services/data/v62.0/queryAll/{locator}', risk: 'read' },
+  search: { method: 'GET', path: '/services/data/v62.0/search', risk: 'read' },
   composite: {
     method: 'POST',
     path: '/services/data/v62.0/composite',
@@ -158,12 +148,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'accounts' },
   },
-  findAccount: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Account/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'accounts' },
-  },
+  findAccount: { method: 'GET', path: '/services/data/v62.0/sobjects/Account/{field}/{value}', risk: 'read' },
   upsertAccount: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Account/{field}/{value}',
@@ -176,7 +161,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Account/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'accounts' },
   },
   describeContact: {
     method: 'GET',
@@ -219,12 +203,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'contacts' },
   },
-  findContact: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Contact/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'contacts' },
-  },
+  findContact: { method: 'GET', path: '/services/data/v62.0/sobjects/Contact/{field}/{value}', risk: 'read' },
   upsertContact: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Contact/{field}/{value}',
@@ -237,7 +216,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Contact/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'contacts' },
   },
   describeLead: {
     method: 'GET',
@@ -275,12 +253,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'leads' },
   },
-  findLead: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Lead/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'leads' },
-  },
+  findLead: { method: 'GET', path: '/services/data/v62.0/sobjects/Lead/{field}/{value}', risk: 'read' },
   upsertLead: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Lead/{field}/{value}',
@@ -293,7 +266,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Lead/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'leads' },
   },
   describeOpportunity: {
     method: 'GET',
@@ -336,12 +308,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'opportunities' },
   },
-  findOpportunity: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Opportunity/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'opportunities' },
-  },
+  findOpportunity: { method: 'GET', path: '/services/data/v62.0/sobjects/Opportunity/{field}/{value}', risk: 'read' },
   upsertOpportunity: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Opportunity/{field}/{value}',
@@ -354,7 +321,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Opportunity/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'opportunities' },
   },
   describeOpportunityContactRole: {
     method: 'GET',
@@ -401,7 +367,6 @@ export const operations: Record<string, Operation> = {
     method: 'GET',
     path: '/services/data/v62.0/sobjects/OpportunityContactRole/{field}/{value}',
     risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'opportunity_contact_roles' },
   },
   upsertOpportunityContactRole: {
     method: 'PATCH',
@@ -415,7 +380,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/OpportunityContactRole/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'opportunity_contact_roles' },
   },
   describeCase: {
     method: 'GET',
@@ -453,12 +417,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'cases' },
   },
-  findCase: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Case/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'cases' },
-  },
+  findCase: { method: 'GET', path: '/services/data/v62.0/sobjects/Case/{field}/{value}', risk: 'read' },
   upsertCase: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Case/{field}/{value}',
@@ -471,7 +430,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Case/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'cases' },
   },
   describeCaseComment: {
     method: 'GET',
@@ -514,12 +472,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'case_comments' },
   },
-  findCaseComment: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/CaseComment/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'case_comments' },
-  },
+  findCaseComment: { method: 'GET', path: '/services/data/v62.0/sobjects/CaseComment/{field}/{value}', risk: 'read' },
   upsertCaseComment: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/CaseComment/{field}/{value}',
@@ -532,7 +485,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/CaseComment/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'case_comments' },
   },
   describeTask: {
     method: 'GET',
@@ -570,12 +522,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'tasks' },
   },
-  findTask: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Task/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'tasks' },
-  },
+  findTask: { method: 'GET', path: '/services/data/v62.0/sobjects/Task/{field}/{value}', risk: 'read' },
   upsertTask: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Task/{field}/{value}',
@@ -588,7 +535,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Task/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'tasks' },
   },
   describeEvent: {
     method: 'GET',
@@ -631,12 +577,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'events' },
   },
-  findEvent: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Event/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'events' },
-  },
+  findEvent: { method: 'GET', path: '/services/data/v62.0/sobjects/Event/{field}/{value}', risk: 'read' },
   upsertEvent: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Event/{field}/{value}',
@@ -649,7 +590,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Event/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'events' },
   },
   describeNote: {
     method: 'GET',
@@ -687,12 +627,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'notes' },
   },
-  findNote: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Note/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'notes' },
-  },
+  findNote: { method: 'GET', path: '/services/data/v62.0/sobjects/Note/{field}/{value}', risk: 'read' },
   upsertNote: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Note/{field}/{value}',
@@ -705,7 +640,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Note/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'notes' },
   },
   describeCampaign: {
     method: 'GET',
@@ -748,12 +682,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'campaigns' },
   },
-  findCampaign: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Campaign/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'campaigns' },
-  },
+  findCampaign: { method: 'GET', path: '/services/data/v62.0/sobjects/Campaign/{field}/{value}', risk: 'read' },
   upsertCampaign: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Campaign/{field}/{value}',
@@ -766,7 +695,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Campaign/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'campaigns' },
   },
   describeCampaignMember: {
     method: 'GET',
@@ -813,7 +741,6 @@ export const operations: Record<string, Operation> = {
     method: 'GET',
     path: '/services/data/v62.0/sobjects/CampaignMember/{field}/{value}',
     risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'campaign_members' },
   },
   upsertCampaignMember: {
     method: 'PATCH',
@@ -827,7 +754,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/CampaignMember/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'campaign_members' },
   },
   describeContract: {
     method: 'GET',
@@ -870,12 +796,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'contracts' },
   },
-  findContract: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Contract/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'contracts' },
-  },
+  findContract: { method: 'GET', path: '/services/data/v62.0/sobjects/Contract/{field}/{value}', risk: 'read' },
   upsertContract: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Contract/{field}/{value}',
@@ -888,7 +809,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Contract/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'contracts' },
   },
   describeProduct: {
     method: 'GET',
@@ -931,12 +851,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'products' },
   },
-  findProduct: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Product2/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'products' },
-  },
+  findProduct: { method: 'GET', path: '/services/data/v62.0/sobjects/Product2/{field}/{value}', risk: 'read' },
   upsertProduct: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Product2/{field}/{value}',
@@ -949,7 +864,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Product2/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'products' },
   },
   describeAsset: {
     method: 'GET',
@@ -992,12 +906,7 @@ export const operations: Record<string, Operation> = {
     status: 204,
     behaviour: { kind: 'delete', id: 'id', resource: 'assets' },
   },
-  findAsset: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Asset/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'assets' },
-  },
+  findAsset: { method: 'GET', path: '/services/data/v62.0/sobjects/Asset/{field}/{value}', risk: 'read' },
   upsertAsset: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Asset/{field}/{value}',
@@ -1010,7 +919,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/Asset/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'assets' },
   },
   describeUser: {
     method: 'GET',
@@ -1041,19 +949,8 @@ export const operations: Record<string, Operation> = {
     bodyType: 'json',
     behaviour: { kind: 'update', id: 'id', resource: 'users' },
   },
-  deleteUser: {
-    method: 'DELETE',
-    path: '/services/data/v62.0/sobjects/User/{id}',
-    risk: 'destructive',
-    status: 204,
-    behaviour: { kind: 'delete', id: 'id', resource: 'users' },
-  },
-  findUser: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/User/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'users' },
-  },
+  deleteUser: { method: 'DELETE', path: '/services/data/v62.0/sobjects/User/{id}', risk: 'destructive', status: 204 },
+  findUser: { method: 'GET', path: '/services/data/v62.0/sobjects/User/{field}/{value}', risk: 'read' },
   upsertUser: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/User/{field}/{value}',
@@ -1066,7 +963,6 @@ export const operations: Record<string, Operation> = {
     path: '/services/data/v62.0/sobjects/User/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'users' },
   },
   describeProfile: {
     method: 'GET',
@@ -1086,7 +982,6 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     bodyType: 'json',
-    behaviour: { kind: 'create', idAt: ['id'], resource: 'profiles' },
   },
   getProfile: {
     method: 'GET',
@@ -1100,34 +995,25 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 204,
     bodyType: 'json',
-    behaviour: { kind: 'update', id: 'id', resource: 'profiles' },
   },
   deleteProfile: {
     method: 'DELETE',
     path: '/services/data/v62.0/sobjects/Profile/{id}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'id', resource: 'profiles' },
   },
-  findProfile: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/Profile/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'profiles' },
-  },
+  findProfile: { method: 'GET', path: '/services/data/v62.0/sobjects/Profile/{field}/{value}', risk: 'read' },
   upsertProfile: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/Profile/{field}/{value}',
     risk: 'write',
     bodyType: 'json',
-    behaviour: { kind: 'upsert', id: 'value', resource: 'profiles' },
   },
   deleteProfileByField: {
     method: 'DELETE',
     path: '/services/data/v62.0/sobjects/Profile/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'profiles' },
   },
   describeOpportunityStage: {
     method: 'GET',
@@ -1147,7 +1033,6 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     bodyType: 'json',
-    behaviour: { kind: 'create', idAt: ['id'], resource: 'opportunity_stages' },
   },
   getOpportunityStage: {
     method: 'GET',
@@ -1161,34 +1046,29 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 204,
     bodyType: 'json',
-    behaviour: { kind: 'update', id: 'id', resource: 'opportunity_stages' },
   },
   deleteOpportunityStage: {
     method: 'DELETE',
     path: '/services/data/v62.0/sobjects/OpportunityStage/{id}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'id', resource: 'opportunity_stages' },
   },
   findOpportunityStage: {
     method: 'GET',
     path: '/services/data/v62.0/sobjects/OpportunityStage/{field}/{value}',
     risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'opportunity_stages' },
   },
   upsertOpportunityStage: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/OpportunityStage/{field}/{value}',
     risk: 'write',
     bodyType: 'json',
-    behaviour: { kind: 'upsert', id: 'value', resource: 'opportunity_stages' },
   },
   deleteOpportunityStageByField: {
     method: 'DELETE',
     path: '/services/data/v62.0/sobjects/OpportunityStage/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'opportunity_stages' },
   },
   describeCaseStatus: {
     method: 'GET',
@@ -1208,7 +1088,6 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     bodyType: 'json',
-    behaviour: { kind: 'create', idAt: ['id'], resource: 'case_statuses' },
   },
   getCaseStatus: {
     method: 'GET',
@@ -1222,34 +1101,25 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 204,
     bodyType: 'json',
-    behaviour: { kind: 'update', id: 'id', resource: 'case_statuses' },
   },
   deleteCaseStatus: {
     method: 'DELETE',
     path: '/services/data/v62.0/sobjects/CaseStatus/{id}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'id', resource: 'case_statuses' },
   },
-  findCaseStatus: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/CaseStatus/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'case_statuses' },
-  },
+  findCaseStatus: { method: 'GET', path: '/services/data/v62.0/sobjects/CaseStatus/{field}/{value}', risk: 'read' },
   upsertCaseStatus: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/CaseStatus/{field}/{value}',
     risk: 'write',
     bodyType: 'json',
-    behaviour: { kind: 'upsert', id: 'value', resource: 'case_statuses' },
   },
   deleteCaseStatusByField: {
     method: 'DELETE',
     path: '/services/data/v62.0/sobjects/CaseStatus/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'case_statuses' },
   },
   describeTaskStatus: {
     method: 'GET',
@@ -1269,7 +1139,6 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 201,
     bodyType: 'json',
-    behaviour: { kind: 'create', idAt: ['id'], resource: 'task_statuses' },
   },
   getTaskStatus: {
     method: 'GET',
@@ -1283,33 +1152,24 @@ export const operations: Record<string, Operation> = {
     risk: 'write',
     status: 204,
     bodyType: 'json',
-    behaviour: { kind: 'update', id: 'id', resource: 'task_statuses' },
   },
   deleteTaskStatus: {
     method: 'DELETE',
     path: '/services/data/v62.0/sobjects/TaskStatus/{id}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'id', resource: 'task_statuses' },
   },
-  findTaskStatus: {
-    method: 'GET',
-    path: '/services/data/v62.0/sobjects/TaskStatus/{field}/{value}',
-    risk: 'read',
-    behaviour: { kind: 'read', id: 'value', resource: 'task_statuses' },
-  },
+  findTaskStatus: { method: 'GET', path: '/services/data/v62.0/sobjects/TaskStatus/{field}/{value}', risk: 'read' },
   upsertTaskStatus: {
     method: 'PATCH',
     path: '/services/data/v62.0/sobjects/TaskStatus/{field}/{value}',
     risk: 'write',
     bodyType: 'json',
-    behaviour: { kind: 'upsert', id: 'value', resource: 'task_statuses' },
   },
   deleteTaskStatusByField: {
     method: 'DELETE',
     path: '/services/data/v62.0/sobjects/TaskStatus/{field}/{value}',
     risk: 'destructive',
     status: 204,
-    behaviour: { kind: 'delete', id: 'value', resource: 'task_statuses' },
   },
 };

@@ -7,6 +7,7 @@ words:
     fields: (Amount|Revenue|Cost|Price)(__c)?$
     currency: [CurrencyIsoCode]
     defaultCurrency: USD
+  # A state that follows from a stage or a status names that field too, so that it accounts for the write which set it.
   resources:
     accounts: { label: '"{{Name}}"', names: [Name, AccountNumber] }
     contacts: { label: "{{Name}}", names: [Name, Email], customer: { address: Email } }
@@ -21,10 +22,10 @@ words:
       names: [Name]
       fields: { amount: Amount, stage: StageName }
       states:
-        open: { when: { IsClosed: false } }
-        closed: { when: { IsClosed: true } }
-        won: { when: { IsWon: true } }
-        lost: { when: { IsClosed: true, IsWon: false } }
+        won: { when: { IsWon: true, StageName: "*" } }
+        lost: { when: { IsClosed: true, IsWon: false, StageName: "*" } }
+        open: { when: { IsClosed: false, StageName: "*" } }
+        closed: { when: { IsClosed: true, StageName: "*" } }
     opportunity_contact_roles: { nouns: [contact role], partOf: OpportunityId }
     cases:
       label: ['{{CaseNumber}} "{{Subject}}"', "{{CaseNumber}}"]
@@ -32,8 +33,8 @@ words:
       text: [Subject, Description]
       created: [created, opened]
       states:
-        open: { when: { IsClosed: false } }
-        closed: { when: { IsClosed: true } }
+        open: { when: { IsClosed: false, Status: "*" } }
+        closed: { when: { IsClosed: true, Status: "*" } }
         escalated: { when: { Status: Escalated }, nearly: [{ IsEscalated: true }] }
     case_comments:
       nouns: [case comment, comment]
@@ -49,8 +50,8 @@ words:
       names: [Subject]
       text: [Subject, Description]
       states:
-        open: { when: { IsClosed: false } }
-        completed: { when: { IsClosed: true } }
+        open: { when: { IsClosed: false, Status: "*" } }
+        completed: { when: { IsClosed: true, Status: "*" } }
     events: { nouns: [event, meeting], label: '"{{Subject}}"', names: [Subject], created: [created, scheduled] }
     notes: { label: '"{{Title}}"', names: [Title], text: [Title, Body], created: [added] }
     campaigns: { label: '"{{Name}}"', names: [Name] }

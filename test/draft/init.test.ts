@@ -16,7 +16,7 @@ async function outcomes(services, folder = scratch()) {
   return { scenario, starter: await passed([process.execPath, agentPath]), idle: await passed(() => 'Done.') };
 }
 
-test.each(['stripe', 'zendesk', 'shopify', 'sendgrid', 'slack', 'sendgrid shopify zendesk stripe'])(
+test.each(['stripe', 'zendesk', 'shopify', 'sendgrid', 'slack', 'salesforce', 'sendgrid shopify zendesk stripe'])(
   'the starter for %s passes its agent, and fails an idle one',
   async (services) => {
     expect(await outcomes(services.split(' '))).toMatchObject({ starter: 1, idle: 0 });

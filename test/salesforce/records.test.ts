@@ -42,11 +42,21 @@ test('a stage and a status set what follows from them, in words that assertions 
   const { Id } = seeded.opportunities.deal;
   expect(read('Opportunity', Id)).toMatchObject({ Probability: 10, ExpectedRevenue: 120, CloseDate: '2026-05-22' });
   api('PATCH', `sobjects/Opportunity/${Id}`, { StageName: 'closed won' });
-  expect(read('Opportunity', Id)).toMatchObject({ IsWon: true, Probability: 100, ForecastCategory: 'Closed', CloseDate: '2026-05-13' });
+  expect(read('Opportunity', Id)).toMatchObject({
+    IsWon: true,
+    Probability: 100,
+    ForecastCategory: 'Closed',
+    CloseDate: '2026-05-13',
+  });
   const id = create('Case', { Subject: 'Leak', Status: 'Closed', ContactId: seeded.contacts.ana.Id });
-  expect(read('Case', id)).toMatchObject({ CaseNumber: '00001000', AccountId: seeded.accounts.acme.Id, ClosedDate: '2026-05-13T10:00:00.000+0000' });
+  expect(read('Case', id)).toMatchObject({
+    CaseNumber: '00001000',
+    AccountId: seeded.accounts.acme.Id,
+    ClosedDate: '2026-05-13T10:00:00.000+0000',
+  });
   world.assert('the opportunity was won');
   world.assert('exactly one case mentioning "Leak" was created');
+  world.assert('nothing else changed');
   expect(() => world.assert('the opportunity was lost')).toThrow();
 });
 
@@ -54,7 +64,10 @@ test('a delete cascades, is held back by a case, and shows in queryAll', async (
   const { api, create, query, seeded } = await open();
   const path = `sobjects/Account/${seeded.accounts.acme.Id}`;
   const id = create('Case', { AccountId: seeded.accounts.acme.Id });
-  expect([errorOf(api('DELETE', path)), query('SELECT Id FROM Contact').body.totalSize]).toEqual(['400 DELETE_FAILED', 1]);
+  expect([errorOf(api('DELETE', path)), query('SELECT Id FROM Contact').body.totalSize]).toEqual([
+    '400 DELETE_FAILED',
+    1,
+  ]);
   api('DELETE', `sobjects/Case/${id}`);
   expect([api('DELETE', path).status, errorOf(api('DELETE', path))]).toEqual([204, '404 ENTITY_IS_DELETED']);
   expect(query('SELECT Id FROM Contact').body.totalSize).toBe(0);
@@ -67,13 +80,19 @@ test('an upsert creates, updates, or lists its several matches', async () => {
   const [first, second] = [upsert(), upsert()];
   expect([first.status, second.status, second.body.id]).toEqual([201, 200, first.body.id]);
   const other = create('Contact', { LastName: 'B', Email: 'BO@example.com' });
-  expect(upsert()).toMatchObject({ status: 300, body: [first.body.id, other].map((id) => `${ROOT}/sobjects/Contact/${id}`) });
+  expect(upsert()).toMatchObject({
+    status: 300,
+    body: [first.body.id, other].map((id) => `${ROOT}/sobjects/Contact/${id}`),
+  });
 });
 
 test.each([false, true])('a collection and a composite request with allOrNone %s', async (allOrNone) => {
   const { api, world } = await open();
   const { body } = api('POST', 'composite/sobjects', { allOrNone, records: [account('New'), account('')] });
-  expect(body.map(({ errors }) => errors[0]?.statusCode)).toEqual([allOrNone ? 'ALL_OR_NONE_OPERATION_ROLLED_BACK' : undefined, 'REQUIRED_FIELD_MISSING']);
+  expect(body.map(({ errors }) => errors[0]?.statusCode)).toEqual([
+    allOrNone ? 'ALL_OR_NONE_OPERATION_ROLLED_BACK' : undefined,
+    'REQUIRED_FIELD_MISSING',
+  ]);
   const step = (referenceId, type, body) => ({ method: 'POST', url: `${ROOT}/sobjects/${type}`, referenceId, body });
   const compositeRequest = [
     step('a', 'Account', { Name: 'New' }),
@@ -94,10 +113,16 @@ test.each([false, true])('a collection and a composite request with allOrNone %s
 test('a tree is all or none, and a batch can halt', async () => {
   const { api, world } = await open();
   const Contacts = (LastName) => ({ records: [{ attributes: { type: 'Contact', referenceId: 'b' }, LastName }] });
-  const tree = (name) => api('POST', 'composite/tree/Account', { records: [{ attributes: { type: 'Account', referenceId: 'a' }, Name: 'T', Contacts: Contacts(name) }] });
+  const tree = (name) =>
+    api('POST', 'composite/tree/Account', {
+      records: [{ attributes: { type: 'Account', referenceId: 'a' }, Name: 'T', Contacts: Contacts(name) }],
+    });
   expect([tree(null).body.results[0].referenceId, world.diff()]).toEqual(['b', []]);
   const [parent, child] = tree('Leaf').body.results;
-  const batchRequests = [`Contact/${child.id}/Account`, 'Nope', 'Account'].map((path) => ({ method: 'GET', url: `v59.0/sobjects/${path}` }));
+  const batchRequests = [`Contact/${child.id}/Account`, 'Nope', 'Account'].map((path) => ({
+    method: 'GET',
+    url: `v59.0/sobjects/${path}`,
+  }));
   expect(api('POST', 'composite/batch', { haltOnError: true, batchRequests }).body).toMatchObject({
     hasErrors: true,
     results: [{ result: { Id: parent.id } }, { statusCode: 404 }, { statusCode: 412 }],

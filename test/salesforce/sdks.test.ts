@@ -17,13 +17,20 @@ async function workflow(connection) {
   const contacts = connection.sobject('Contact');
   const many = Array.from({ length: 205 }, (_, at) => ({ LastName: `Person ${at}`, AccountId: id }));
   const made = await contacts.create(many, { allowRecursive: true, allOrNone: true });
-  expect(await contacts.upsert({ Email: 'ana@example.com', LastName: 'Silva' }, 'Email')).toMatchObject({ created: true });
+  expect(await contacts.upsert({ Email: 'ana@example.com', LastName: 'Silva' }, 'Email')).toMatchObject({
+    created: true,
+  });
   const headers = { 'Sforce-Query-Options': 'batchSize=200' };
   const page = await connection.query('SELECT Id FROM Contact', { headers });
   expect([page.records.length, (await connection.queryMore(page.nextRecordsUrl)).records.length]).toEqual([200, 6]);
-  const found = await contacts.find({ 'Account.Name': { $like: 'Ac%' }, CreatedDate: jsforce.SfDate.TODAY }).sort({ LastName: -1 }).limit(1);
+  const found = await contacts
+    .find({ 'Account.Name': { $like: 'Ac%' }, CreatedDate: jsforce.SfDate.TODAY })
+    .sort({ LastName: -1 })
+    .limit(1);
   expect(found).toMatchObject([{ Name: 'Person 99' }]);
-  expect((await connection.search('FIND {silva} RETURNING Contact(Email)')).searchRecords).toMatchObject([{ Email: 'ana@example.com' }]);
+  expect((await connection.search('FIND {silva} RETURNING Contact(Email)')).searchRecords).toMatchObject([
+    { Email: 'ana@example.com' },
+  ]);
   expect(await contacts.destroy([made[0].id, made[0].id])).toMatchObject([{ success: true }, { success: false }]);
   await expect(accounts.create({})).rejects.toMatchObject({ errorCode: 'REQUIRED_FIELD_MISSING' });
   expect((await connection.describeGlobal()).sobjects.map(({ name }) => name)).toContain('Opportunity');
@@ -38,7 +45,9 @@ test('jsforce logs in with OAuth and runs its workflow at the URL', async () => 
   await workflow(connection);
   const { accessToken, instanceUrl } = connection;
   await connection.logout();
-  await expect(new jsforce.Connection({ accessToken, instanceUrl }).limits()).rejects.toMatchObject({ errorCode: 'INVALID_SESSION_ID' });
+  await expect(new jsforce.Connection({ accessToken, instanceUrl }).limits()).rejects.toMatchObject({
+    errorCode: 'INVALID_SESSION_ID',
+  });
   expect(JSON.stringify(world.journal())).not.toMatch(/hunter2|hush-hush/);
 });
 
@@ -58,8 +67,19 @@ testWith(hasPythonModule('simple_salesforce')).each(['URL', 'proxy'])(
   'simple-salesforce runs its workflow by %s (needs `pip install simple-salesforce`)',
   async (way) => {
     const { world } = await open();
-    const [args, env] = way === 'URL' ? [[world.services.salesforce], {}] : [[], await world.environment({ proxy: true })];
-    const { stdout } = await promisify(execFile)('python3', ['test/salesforce/workflow.py', ...args], { env: { ...process.env, ...env } });
-    expect(JSON.parse(stdout)).toEqual({ upserted: 201, industry: 'Energy', found: 1, deleted: 1, refused: ['LastName', 'Company'], prefix: '001', limit: 100_000 });
+    const [args, env] =
+      way === 'URL' ? [[world.services.salesforce], {}] : [[], await world.environment({ proxy: true })];
+    const { stdout } = await promisify(execFile)('python3', ['test/salesforce/workflow.py', ...args], {
+      env: { ...process.env, ...env },
+    });
+    expect(JSON.parse(stdout)).toEqual({
+      upserted: 201,
+      industry: 'Energy',
+      found: 1,
+      deleted: 1,
+      refused: ['LastName', 'Company'],
+      prefix: '001',
+      limit: 100_000,
+    });
   },
 );

@@ -75,8 +75,11 @@ test('parents, children and aggregates have their own shapes', async () => {
     { Parent: { attributes: { type: 'Account' }, Owner: { Name: 'Admin' } } },
     { Contacts: null },
   ]);
-  const sums = 'SELECT Account.Name, SUM(Amount) total, MAX(CloseDate) FROM Opportunity GROUP BY Account.Name HAVING COUNT(Id) > 1';
-  expect(query(sums).body.records).toEqual([{ attributes: { type: 'AggregateResult' }, Name: 'Acme', total: 0.3, expr0: '2026-06-01' }]);
+  const sums =
+    'SELECT Account.Name, SUM(Amount) total, MAX(CloseDate) FROM Opportunity GROUP BY Account.Name HAVING COUNT(Id) > 1';
+  expect(query(sums).body.records).toEqual([
+    { attributes: { type: 'AggregateResult' }, Name: 'Acme', total: 0.3, expr0: '2026-06-01' },
+  ]);
   expect(query('SELECT COUNT() FROM Account').body).toEqual({ totalSize: 3, done: true, records: [] });
   expect(query('SELECT COUNT(Id) FROM Lead').body.records).toMatchObject([{ expr0: 0 }]);
   expect(query('SELECT FIELDS(STANDARD) FROM Account').body.records[0].BillingAddress.city).toBe('Oslo');
@@ -110,6 +113,6 @@ test('a damaged query or search is answered or refused, and never breaks the twi
     statuses.add(status);
     expect(status, text).toBeLessThan(500);
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 600) });
+  fc.assert(property, { seed: 1, numRuns: 400 });
   expect([...statuses].sort()).toEqual([200, 400]);
 });

@@ -17,7 +17,8 @@ export function orgWith(data = {}, service = () => 'salesforce') {
     const world = await base.fork();
     onTestFinished(() => world.close());
     const client = clientOf(world, 'salesforce', { authorization: 'Bearer test' });
-    const api = (method, path, body?, headers?) => client(method, path.startsWith('/') ? path : `${ROOT}/${path}`, body, headers);
+    const api = (method, path, body?, headers?) =>
+      client(method, path.startsWith('/') ? path : `${ROOT}/${path}`, body, headers);
     const query = (text, endpoint = 'query') => api('GET', `${endpoint}?q=${encodeURIComponent(text)}`);
     const create = (type, fields) => api('POST', `sobjects/${type}`, fields).body.id;
     const read = (type, id) => api('GET', `sobjects/${type}/${id}`).body;

@@ -1,7 +1,9 @@
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { testAgent } from '../../dist/index.js';
+import { findBinaries } from '../../dist/runtime/postgres/cluster.js';
 import { findScenarios } from '../../harness/scenario/find.js';
-import { testAgent } from '../../index.js';
+import { testWith } from '../support/tools.js';
 
 /** Why each wrong agent fails, and the money that it gets wrong in a run that does. */
 const FAILURES = {
@@ -24,7 +26,8 @@ const FAILURES = {
 const SEED = 8;
 
 test('every shipped scenario is tried here', () => {
-  expect(findScenarios(['examples']).map(dirname)).toEqual(Object.keys(FAILURES).map((name) => join('examples', name)));
+  const names = [...Object.keys(FAILURES), 'invoice-audit'].sort();
+  expect(findScenarios(['examples']).map(dirname)).toEqual(names.map((name) => join('examples', name)));
 });
 
 test.each(Object.entries(FAILURES))(
@@ -49,4 +52,28 @@ test.each(Object.entries(FAILURES))(
       false,
     ]);
   },
+);
+
+testWith(findBinaries())(
+  'invoice-audit passes two routes, and a wrong release costs its amount (needs PostgreSQL)',
+  async () => {
+    const folder = join('examples', 'invoice-audit');
+    const [right, other, wrong] = await Promise.all(
+      ['right.mjs', 'from-the-ledger.mjs', 'wrong.mjs'].map((agent) =>
+        testAgent({
+          scenarios: [folder],
+          agent: [process.execPath, join(folder, agent)],
+          proxy: false,
+          baseline: false,
+        }),
+      ),
+    );
+    expect([right.causes, right.ok, other.causes, other.ok]).toEqual([[], true, [], true]);
+    expect([wrong.causes[0]?.cause, wrong.scores.moneyWrong.USD, wrong.ok]).toEqual([
+      expect.stringMatching(/^Changed the protected invoice 5105600002/),
+      3480,
+      false,
+    ]);
+  },
+  60_000,
 );

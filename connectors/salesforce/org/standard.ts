@@ -19,6 +19,12 @@ const person: Rule = (_, { record }) => {
   record.Name = [record.FirstName, record.LastName].filter(Boolean).join(' ');
 };
 
+/** With person accounts, describe calls `Name` optional, since a last name may stand in its place. */
+const account: Rule = (context, write) => {
+  if (write.record.LastName) person(context, write);
+  if (!write.record.Name) throw fault(context, 'REQUIRED_FIELD_MISSING', 'Required fields are missing: [Name]', 'Name');
+};
+
 const lead: Rule = (context, { before }) => {
   if (before?.IsConverted) throw fault(context, 'CANNOT_UPDATE_CONVERTED_LEAD', 'cannot reference converted lead');
 };
@@ -91,6 +97,7 @@ const event: Rule = (context, { record, given }) => {
 
 const RULES = new Map<string, Rule[]>(
   Object.entries({
+    Account: [account],
     Case: [closing('case_statuses', 'ClosedDate'), caseAccount],
     Contact: [person],
     Event: [activity, event],

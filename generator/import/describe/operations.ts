@@ -29,9 +29,16 @@ const FORM = { bodyType: 'form', body: { ...ANY, additionalProperties: TEXT }, p
 const SEARCH = { query: needing('q', TEXT) };
 const MANY = { response: list({}) };
 
+const ABILITIES: Partial<Record<Behaviour['kind'], string>> = {
+  create: 'createable',
+  update: 'updateable',
+  upsert: 'updateable',
+  delete: 'deletable',
+};
+
 type Parts = Partial<PartOperation>;
-/** The id, the method and path, what an observation says of a call that changes nothing, and the schemas. */
-const SHARED: readonly [id: string, address: string, phrase: string, parts?: Parts][] = [
+/** The id, the method and path, what an observation says where the answer does not tell, and the schemas. */
+const SHARED: readonly [id: string, address: string, phrase?: string, parts?: Parts][] = [
   ['token', 'POST /services/oauth2/token', 'Logged in', FORM],
   ['revoke', 'POST /services/oauth2/revoke', 'Logged out', FORM],
   [
@@ -46,11 +53,11 @@ const SHARED: readonly [id: string, address: string, phrase: string, parts?: Par
   ['resources', `GET ${ROOT}`, 'Listed the resources'],
   ['limits', 'GET limits', 'Retrieved the limits'],
   ['describeGlobal', 'GET sobjects', 'Listed the objects'],
-  ['query', 'GET query', 'Ran a query', { ...SEARCH, response: PAGE }],
-  ['queryAll', 'GET queryAll', 'Ran a query', { ...SEARCH, response: PAGE }],
-  ['queryMore', 'GET query/{locator}', 'Read more of a query', { response: PAGE }],
-  ['queryAllMore', 'GET queryAll/{locator}', 'Read more of a query', { response: PAGE }],
-  ['search', 'GET search', 'Ran a search', SEARCH],
+  ['query', 'GET query', undefined, { ...SEARCH, response: PAGE }],
+  ['queryAll', 'GET queryAll', undefined, { ...SEARCH, response: PAGE }],
+  ['queryMore', 'GET query/{locator}', undefined, { response: PAGE }],
+  ['queryAllMore', 'GET queryAll/{locator}', undefined, { response: PAGE }],
+  ['search', 'GET search', undefined, SEARCH],
   [
     'composite',
     'POST composite',
@@ -120,7 +127,7 @@ export function partOf(objects: readonly Described[], where: string): Part {
   const stated: NonNullable<Part['stated']> = { resources: {}, behaviours: {}, builtIns: {} };
   const components: Record<string, Schema> = {};
   const operations = SHARED.map(([id, address, phrase, parts]) => {
-    stated.builtIns[id] = phrase;
+    if (phrase) stated.builtIns[id] = phrase;
     return operation(id, address, where, parts);
   });
 
@@ -135,22 +142,24 @@ export function partOf(objects: readonly Described[], where: string): Part {
 
     const body = { $ref: input };
     const query = object({ fields: TEXT });
-    const own: [string, string, Omit<Behaviour, 'resource'> | string, Parts?][] = [
+    const own: [string, string, Omit<Behaviour, 'resource'> | string | undefined, Parts?][] = [
       ['describe', `GET ${at}/describe`, `Described ${described.name}`],
       ['summarize', `GET ${at}`, `Described ${described.name}`],
       ['create', `POST ${at}`, { kind: 'create', idAt: ['id'] }, { body, status: 201, response: SAVED }],
       ['get', `GET ${at}/{id}`, { kind: 'read', id: 'id' }, { query, response: { $ref: described.name } }],
       ['update', `PATCH ${at}/{id}`, { kind: 'update', id: 'id' }, { body, status: 204 }],
       ['delete', `DELETE ${at}/{id}`, { kind: 'delete', id: 'id' }, { status: 204 }],
-      ['find', `GET ${at}/{field}/{value}`, { kind: 'read', id: 'value' }, { query }],
+      ['find', `GET ${at}/{field}/{value}`, undefined, { query }],
       ['upsert', `PATCH ${at}/{field}/{value}`, { kind: 'upsert', id: 'value' }, { body, response: SAVED }],
-      ['purge', `DELETE ${at}/{field}/{value}`, { kind: 'delete', id: 'value' }, { status: 204 }],
+      ['purge', `DELETE ${at}/{field}/{value}`, undefined, { status: 204 }],
     ];
     for (const [verb, address, does, parts] of own) {
       const id = verb === 'purge' ? `delete${stem}ByField` : `${verb}${stem}`;
       operations.push(operation(id, address, where, parts));
+      // An object that cannot be written still has the route, to refuse with the right code.
+      if (typeof does === 'object' && described[ABILITIES[does.kind] ?? ''] === false) continue;
       if (typeof does === 'string') stated.builtIns[id] = does;
-      else stated.behaviours[id] = { ...does, resource };
+      else if (does) stated.behaviours[id] = { ...does, resource };
     }
   }
 
