@@ -61,6 +61,7 @@ async function startMoto(program) {
     stop(`Cannot run ${program}. Install it with pip install "moto[server]", or name it with --moto.`),
   );
   process.on('exit', () => child.kill());
+  process.on('SIGTERM', () => stop('Stopped.'));
   const url = `http://${LOOPBACK}:${port}`;
   const reset = () =>
     fetch(`${url}/moto-api/reset`, { method: 'POST' }).then(
@@ -120,7 +121,7 @@ for (const name of names) {
         met.set(parting.name, (met.get(parting.name) ?? 0) + 1);
         break;
       }
-      const known = explain(KNOWN[name], { operation: call[0], input: call[1], twin, peer });
+      const known = explain(KNOWN[name], { operation: call[0], input: call[1], twin, peer, world });
       for (const { name } of known) met.set(name, (met.get(name) ?? 0) + 1);
       if (known.length === 0) {
         unlisted++;

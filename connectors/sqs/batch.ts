@@ -2,12 +2,7 @@ import type { BatchResultErrorEntry, Context } from '../../generated/sqs/index.j
 
 const MOST_ENTRIES = 10;
 
-/** Runs each entry by itself. One that is refused is listed, and the call still succeeds. */
-export function batch<Entry extends { Id: string }, Result>(
-  context: Context,
-  entries: readonly Entry[],
-  run: (entry: Entry) => Result,
-): { Successful: (Result & { Id: string })[]; Failed: BatchResultErrorEntry[] } {
+export function checkEntries(context: Context, entries: readonly { Id: string }[]): void {
   const ids = entries.map(({ Id }) => Id);
   if (ids.length === 0) {
     throw context.error('EmptyBatchRequest', { message: 'There should be at least one entry in the request.' });
@@ -23,7 +18,15 @@ export function batch<Entry extends { Id: string }, Result>(
   }
   const repeated = ids.find((id, index) => ids.indexOf(id) !== index);
   if (repeated !== undefined) throw context.error('BatchEntryIdsNotDistinct', { message: `Id ${repeated} repeated.` });
+}
 
+/** Runs each entry by itself. One that is refused is listed, and the call still succeeds. */
+export function batch<Entry extends { Id: string }, Result>(
+  context: Context,
+  entries: readonly Entry[],
+  run: (entry: Entry) => Result,
+): { Successful: (Result & { Id: string })[]; Failed: BatchResultErrorEntry[] } {
+  checkEntries(context, entries);
   const Successful: (Result & { Id: string })[] = [];
   const Failed: BatchResultErrorEntry[] = [];
   for (const entry of entries) {

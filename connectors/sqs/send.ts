@@ -1,6 +1,6 @@
 import type { Context, Handlers, SendMessageRequest, StoredQueue } from '../../generated/sqs/index.js';
 import { LARGEST_MESSAGE, LONGEST_DELAY } from './attributes.js';
-import { batch } from './batch.js';
+import { batch, checkEntries } from './batch.js';
 import { checkContent, digest, digestOfAttributes, sizeOf } from './content.js';
 import { invalid, isoTime, queueAt, secondsOf, setting, within } from './shared.js';
 
@@ -113,6 +113,7 @@ export const sending: Handlers = {
       const message = `Batch requests cannot be longer than ${LARGEST_MESSAGE} bytes. You have sent ${size} bytes.`;
       throw call.error('BatchRequestTooLong', { message });
     }
+    checkEntries(call, call.body.Entries);
     // A fault in an entry's FIFO fields refuses the whole batch.
     for (const entry of call.body.Entries) deduplicationIdOf(call, queue, entry);
     return batch(call, call.body.Entries, (entry) => send(call, queue, entry));

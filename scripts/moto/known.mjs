@@ -1,5 +1,6 @@
 // Where moto and the twins are known to differ. docs/aws.md gives the side that AWS's documentation supports.
 import { isDeepStrictEqual } from 'node:util';
+import { without } from './dice.mjs';
 
 /** The listed differences that account for two answers. Empty if they do not. */
 export function explain(list, call) {
@@ -38,6 +39,25 @@ export const KNOWN = {
     {
       name: 'changing the visibility of a message that is not in flight',
       fits: (call) => errors(call, 'MessageNotInflight', undefined),
+    },
+    {
+      name: 'a FIFO group whose messages become visible again',
+      fits({ operation, input, twin, peer, world }) {
+        if (operation !== 'ReceiveMessage' || !input.QueueUrl.endsWith('.fifo') || twin.error || peer.error)
+          return false;
+        const again = world
+          .journal()
+          .at(-1)
+          .changes.filter(({ before }) => before.receive_count > 0);
+        return again.some(({ id, before }) =>
+          world.state().sqs.messages.some((other) => other.id !== id && other.group === before.group),
+        );
+      },
+    },
+    {
+      name: 'DeadLetterQueueSourceArn',
+      sameState: true,
+      fits: ({ twin, peer }) => twin.Messages && isDeepStrictEqual(without(twin, /^DeadLetterQueueSourceArn$/), peer),
     },
     { name: 'the first of two faults', fits: (call) => errors(call, 'QueueDoesNotExist', 'InvalidParameterValue') },
   ],
@@ -106,13 +126,12 @@ export const PARTINGS = {
   ],
   s3: [
     {
-      name: 'a copy over an object with tags',
-      fits: ({ operation, world }) =>
-        operation === 'CopyObject' &&
-        world
-          .journal()
-          .at(-1)
-          .changes.some(({ before }) => Object.keys(before?.tags ?? {}).length > 0),
+      name: 'a copy to a key that has had tags',
+      fits({ operation, world }) {
+        const [copy] = operation === 'CopyObject' ? world.journal().at(-1).changes : [];
+        const versions = world.journal().flatMap(({ changes }) => changes.filter(({ id }) => id === copy?.id));
+        return versions.some(({ before }) => Object.keys(before?.tags ?? {}).length > 0);
+      },
     },
   ],
   dynamodb: [
