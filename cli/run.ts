@@ -1,5 +1,5 @@
 import { type Command, CommanderError } from 'commander';
-import { InputError } from '../runtime/input-error.js';
+import { InputError, messageOf } from '../runtime/input-error.js';
 import { useCatalog } from '../runtime/load-connector.js';
 
 /** Runs a program with the shared exit codes: 2 for bad usage or input. A failed check sets 1 by itself. */
@@ -15,8 +15,9 @@ export async function run(program: Command): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
-    } else if (error instanceof InputError) {
-      console.error(`error: ${error.message}`);
+    } else if (error instanceof InputError || (error as Error)?.name === 'InputError') {
+      // By its name too, since the server's script and the generator each have a copy of the class.
+      console.error(`error: ${messageOf(error)}`);
       process.exitCode = 2;
     } else {
       throw error;

@@ -9,7 +9,8 @@ export function isFields(value: unknown): value is Fields {
 
 /** Reads a key without falling through to `Object.prototype`. */
 export function own<T>(object: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
-  return object !== undefined && Object.hasOwn(object, key) ? object[key] : undefined;
+  const value = object?.[key];
+  return value !== undefined && Object.hasOwn(object as object, key) ? value : undefined;
 }
 
 /** Writes a key as plain data, even when it is `__proto__`. */
@@ -40,7 +41,7 @@ export function withValueAt(root: unknown, path: readonly string[], value: unkno
 export function deepFreeze<T>(value: T): T {
   if (typeof value !== 'object' || value === null || Object.isFrozen(value)) return value;
   if (ArrayBuffer.isView(value)) return value;
-  for (const child of Object.values(value)) deepFreeze(child);
+  for (const key in value) deepFreeze(value[key]);
   return Object.freeze(value);
 }
 

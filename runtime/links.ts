@@ -3,5 +3,5 @@
 export const LINK_ORIGIN = 'http://twin.invalid';
 
 export function withOrigin(text: string, origin: string): string {
-  return text.replaceAll(LINK_ORIGIN, origin);
+  return text.includes(LINK_ORIGIN) ? text.replaceAll(LINK_ORIGIN, origin) : text;
 }

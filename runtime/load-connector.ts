@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Connector } from './connector.js';
 import { InputError, messageOf } from './input-error.js';
@@ -25,6 +25,13 @@ let loadCatalog: (() => Promise<Catalog>) | undefined;
 
 export function useCatalog(load: () => Promise<Catalog>): void {
   loadCatalog = load;
+}
+
+let loadScript: ((name: string) => unknown) | undefined;
+
+/** Supplies the shipped connectors' modules in a form that loads faster. */
+export function useShippedScripts(load: (name: string) => unknown): void {
+  loadScript = load;
 }
 
 const NAME = /^[A-Za-z][\w-]*$/;
@@ -77,7 +84,8 @@ function inOwnCheckout(): boolean {
 }
 
 async function importShipped(entry: string): Promise<Connector> {
-  return checked((await import(pathToFileURL(entry).href)).default, entry);
+  const module = loadScript?.(basename(dirname(entry))) ?? (await import(pathToFileURL(entry).href));
+  return checked(module.default, entry);
 }
 
 /** Compiles TypeScript on the way in, so that a generated folder runs with nothing built or installed. */

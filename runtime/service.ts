@@ -7,6 +7,7 @@ import { OperationFinder } from './http/operations.js';
 import { InputError } from './input-error.js';
 import { own } from './json.js';
 import type { Protocol } from './protocol.js';
+import type { SchemaFile } from './schema/file.js';
 import type { Components, OperationSchemas, Schema, SchemaTable } from './schema/schema.js';
 import { schemaTableOf } from './schema/table.js';
 import { suggest } from './suggest.js';
@@ -33,10 +34,10 @@ export class Service {
   /** Set by `load`, for a service whose wire protocol has a grammar of its own. */
   protocol?: Protocol;
   private readonly routes = new Map<string, Route>();
-  private table?: SchemaTable;
+  private table?: SchemaFile;
   private schemasByResource?: Components;
   private graph?: { endpoint?: string; fields: Map<string, string> };
-  private router?: OperationFinder;
+  private finder?: OperationFinder;
   private componentNames?: Map<Schema, string>;
   private resourcesBySchema?: Map<string, string[]>;
 
@@ -83,28 +84,6 @@ export class Service {
       const route = this.protocol.match(sent, request);
       return route && { route, params: {} };
     }
-    if (!this.router) {
-      const operations = new Map(Object.entries(this.definition.operations).filter(([, { path }]) => !fieldAt(path)));
-      for (const [id, handler] of Object.entries(this.connector.pages ?? {})) {
-        const route = this.pageRoute(id, handler);
-        this.routes.set(id, route);
-        operations.set(id, route.operation);
-      }
-      for (const path of tokenPathsOf(this.definition.auth)) {
-        const id = [...operations].find(([, one]) => one.method === 'POST' && one.path === path)?.[0] ?? `POST ${path}`;
-        const declared = operations.has(id) ? this.route(id) : undefined;
-        if (declared?.handlers.length) continue;
-        const operation = { method: 'POST', path, risk: 'read', public: true } as const;
-        this.routes.set(id, {
-          id,
-          operation,
-          schemas: { query: {}, body: {}, response: declared?.schemas.response },
-          handlers: [grantToken],
-        });
-        operations.set(id, operation);
-      }
-      this.router = new OperationFinder(operations, this.definition.conventions);
-    }
     const path = this.connector.rewrite?.(sent, this) ?? sent;
     const { suffix, getOrPost } = this.definition.conventions;
     const bare =
@@ -115,6 +94,36 @@ export class Service {
     return found && { route: this.route(found.target), params: found.params };
   }
 
+  /** Besides the spec's operations, it has the connector's pages and the endpoints that give out tokens. */
+  private get router(): OperationFinder {
+    if (this.finder) return this.finder;
+    const operations = new Map<string, Operation>();
+    const add = (route: Route): void => {
+      this.routes.set(route.id, route);
+      operations.set(route.id, route.operation);
+    };
+    const declared = this.definition.operations;
+    for (const id in declared) {
+      const operation = declared[id] as Operation;
+      if (!fieldAt(operation.path)) operations.set(id, operation);
+    }
+    for (const [id, handler] of Object.entries(this.connector.pages ?? {})) add(this.pageRoute(id, handler));
+    for (const path of tokenPathsOf(this.definition.auth)) {
+      const id = [...operations].find(([, one]) => one.method === 'POST' && one.path === path)?.[0] ?? `POST ${path}`;
+      const given = operations.has(id) ? this.route(id) : undefined;
+      if (given?.handlers.length) continue;
+      const operation = { method: 'POST', path, risk: 'read', public: true } as const;
+      add({
+        id,
+        operation,
+        schemas: { query: {}, body: {}, response: given?.schemas.response },
+        handlers: [grantToken],
+      });
+    }
+    this.finder = new OperationFinder(operations, this.definition.conventions);
+    return this.finder;
+  }
+
   route(id: string): Route {
     let route = this.routes.get(id);
     if (!route) {
@@ -123,7 +132,7 @@ export class Service {
       route = {
         id,
         operation: this.definition.operations[id] as Operation,
-        schemas: own(this.schemas.operations, id) ?? {},
+        schemas: (this.schemas.operation ? this.schemas.operation(id) : own(this.schemas.operations, id)) ?? {},
         handlers: handlers.filter((handler) => !isSkeleton(String(handler))),
       };
       this.routes.set(id, route);
@@ -205,7 +214,7 @@ export class Service {
     return this.resourcesBySchema.get(component) ?? [];
   }
 
-  private get schemas(): SchemaTable {
+  private get schemas(): SchemaFile {
     this.table ??= schemaTableOf(this.definition);
     return this.table;
   }

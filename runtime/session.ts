@@ -4,7 +4,7 @@ import { tenantKey } from './behaviour/rows.js';
 import type { Context, ErrorDetails, PrivateTable } from './connector.js';
 import type { ErrorKind } from './definition.js';
 import { checkedHeaders } from './http/message.js';
-import { type Fields, type Json, own } from './json.js';
+import { type Fields, type Json, own, put } from './json.js';
 import { LINK_ORIGIN } from './links.js';
 import type { Sent } from './pipeline/inner.js';
 import { type RandomText, randomText } from './random.js';
@@ -198,7 +198,8 @@ export class Session implements Context {
   }
 
   need(scope: string, wider: readonly string[] = []): void {
-    this.work.scopes = { ...this.work.scopes, [scope]: wider };
+    this.work.scopes ??= {};
+    put(this.work.scopes, scope, wider);
   }
 
   link(path: string): string {

@@ -4,12 +4,16 @@ import type { Handler, UntypedApi } from './connector.js';
 import type { VersionChange } from './hooks.js';
 import type { WireRequest } from './http/message.js';
 import { bracketed, type Fields, isFields, own, put } from './json.js';
+import { remembered } from './remembered.js';
 import { blank } from './schema/blank.js';
 import type { Schema } from './schema/schema.js';
 import type { Route } from './service.js';
 import type { Session } from './session.js';
 
 export const WARNING_HEADER = 'twinsmith-version-warning';
+
+const keysOf = remembered((name) => name.split('.'));
+const usualHeaders = new WeakMap<object, Record<string, string>>();
 
 /** Sets the session's version from the request. Returns the response headers that say what is being served. */
 export function chooseVersion(session: Session, request: WireRequest): Record<string, string> {
@@ -18,7 +22,10 @@ export function chooseVersion(session: Session, request: WireRequest): Record<st
   const header = versions.header.toLowerCase();
   const newest = session.service.definition.apiVersion;
   const asked = own(request.headers, header);
-  if (!asked || asked === newest) return { [header]: newest };
+  if (!asked || asked === newest) {
+    if (!usualHeaders.has(session.service)) usualHeaders.set(session.service, { [header]: newest });
+    return usualHeaders.get(session.service) as Record<string, string>;
+  }
 
   // What follows a semicolon opts in to previews.
   const version = (asked.split(';', 1)[0] ?? '').trim();
@@ -51,15 +58,17 @@ export function refuseRemoved(session: Session, { id, operation }: Route, { quer
     const removed = version <= session.version ? own(removes, id) : undefined;
     if (removed === true) throw session.refuse('unknown_route', { method: operation.method, path });
     for (const name of removed ?? []) {
-      const found = pathTo(query, name.split('.')) ?? pathTo(body, name.split('.'));
+      const keys = keysOf(name);
+      const found = pathTo(query, keys) ?? pathTo(body, keys);
       if (found) throw session.refuse('unknown_parameter', { param: bracketed(found) });
     }
   }
 }
 
 function pathTo(value: unknown, keys: readonly string[]): string[] | undefined {
+  if (value === undefined) return undefined;
   const [key, ...rest] = keys;
-  if (key === undefined) return value === undefined ? undefined : [];
+  if (key === undefined) return [];
   const steps: [string, string[] | undefined][] = Array.isArray(value)
     ? value.map((item, index) => [String(index), pathTo(item, keys)])
     : [[key, isFields(value) ? pathTo(own(value, key), rest) : undefined]];

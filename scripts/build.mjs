@@ -13,6 +13,6 @@ const isData = (path) => statSync(path).isDirectory() || /\.(json|md|cjs|py)$/.t
 for (const folder of ['generated', 'generator/catalog', 'harness', 'runtime'].filter(existsSync)) {
   cpSync(folder, `dist/${folder}`, { recursive: true, filter: isData });
 }
-for (const bin of ['dist/cli/gen.js', 'dist/cli/twinsmith.js'].filter(existsSync)) chmodSync(bin, 0o755);
+for (const bin of ['dist/cli/gen.js', 'dist/cli/launch.cjs'].filter(existsSync)) chmodSync(bin, 0o755);
 
 process.exit(status ?? 1);

@@ -1,10 +1,10 @@
 // What `serve` and `mcp` share: a world that flags describe, behind its control API.
 import { type Command, InvalidArgumentError } from 'commander';
 import { serveControl } from '../../harness/control/control.js';
-import { World } from '../../harness/world.js';
 import type { Bind, Listener } from '../../runtime/http/server.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import { createWorld, seedFromFile } from '../../runtime/world/create.js';
+import { World } from '../../runtime/world/world.js';
 
 export interface WorldFlags {
   seed?: number;
@@ -16,6 +16,7 @@ export interface WorldFlags {
   save?: string;
   webhookHost?: string[];
   allow?: string[];
+  journalLimit?: number;
   bind?: Bind;
   idleSeconds?: number;
 }
@@ -27,6 +28,7 @@ export interface ControlledWorld {
   stop(): Promise<void>;
 }
 
+const JOURNAL_LIMIT = 20_000;
 export const LAST_PORT = 65_535;
 
 export function withWorldFlags(command: Command): Command {
@@ -39,6 +41,7 @@ export function withWorldFlags(command: Command): Command {
     .option('--faults <file>', 'a YAML or JSON file of faults to inject')
     .option('--load <file>', 'carry on from a saved world')
     .option('--save <file>', 'save the default world when the server is stopped')
+    .option('--journal-limit <number>', "how many entries each world's journal keeps", wholeNumber, JOURNAL_LIMIT)
     .option('--webhook-host <hosts...>', 'hosts besides loopback that webhooks may be sent to');
 }
 
@@ -87,11 +90,15 @@ export async function stdinClosedOr(other: Promise<unknown>): Promise<void> {
 
 async function open(
   services: string[],
-  { seed, now, sql, load, allow, bind, webhookHost: webhookHosts }: WorldFlags,
+  { seed, now, sql, load, allow, bind, journalLimit, webhookHost: webhookHosts }: WorldFlags,
   port: number,
 ): Promise<World> {
   if (load === undefined)
-    return createWorld('default', { services, seed, now, postgres: { sql }, port, bind, webhookHosts, allow }, World);
+    return createWorld(
+      'default',
+      { services, seed, now, postgres: { sql }, port, bind, journalLimit, webhookHosts, allow },
+      World,
+    );
   if (seed !== undefined || now !== undefined || sql) {
     throw new InputError(
       'a saved world has its own seed, time and tables',
@@ -102,7 +109,7 @@ async function open(
   const { loadWorld } = await import('../../runtime/saved/load.js');
   return loadWorld(
     load,
-    { services: services.length > 0 ? services : undefined, port, bind, webhookHosts, allow },
+    { services: services.length > 0 ? services : undefined, port, bind, journalLimit, webhookHosts, allow },
     World,
   );
 }

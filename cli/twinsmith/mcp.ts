@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
-import type { World } from '../../harness/world.js';
+import type { World } from '../../runtime/world/world.js';
 import {
   interrupted,
   LAST_PORT,

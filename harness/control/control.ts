@@ -8,8 +8,8 @@ import { InputError, messageOf } from '../../runtime/input-error.js';
 import { type Fields, isFields } from '../../runtime/json.js';
 import { suggest } from '../../runtime/suggest.js';
 import type { Time } from '../../runtime/time.js';
+import { World } from '../../runtime/world/world.js';
 import { NotUnderstood } from '../assert/verdict.js';
-import { World } from '../world.js';
 import { MAX_WORLDS, Worlds } from './worlds.js';
 
 export interface ControlOptions {
@@ -90,6 +90,9 @@ function endpoints(worlds: Worlds): Router<Endpoint> {
     };
   };
 
+  const grader = () => import('../grader.js');
+  const stateOf = (id: string) => World.stateOf(world(id));
+
   const table: Record<string, Endpoint> = {
     'GET /openapi.json': { run: () => JSON.parse(readFileSync(new URL('./openapi.json', import.meta.url), 'utf8')) },
     'GET /worlds': { run: () => ({ worlds: worlds.entries().map((entry) => summary(...entry)) }) },
@@ -97,21 +100,21 @@ function endpoints(worlds: Worlds): Router<Endpoint> {
     'GET /worlds/{id}/state': { run: (id) => world(id).state() },
     'GET /worlds/{id}/diff': { run: (id) => world(id).diff() },
     'GET /worlds/{id}/journal': { run: (id) => world(id).journal() },
-    'GET /worlds/{id}/observations': { run: (id) => world(id).observe() },
-    'GET /worlds/{id}/actions': { run: (id) => world(id).actions() },
+    'GET /worlds/{id}/observations': { run: async (id) => (await grader()).linesIn(stateOf(id)) },
+    'GET /worlds/{id}/actions': { run: async (id) => (await grader()).actionsIn(stateOf(id)) },
     'POST /worlds/{id}/assert': {
       takes: ['text', 'claim'],
-      run: (id, { text, claim }) => {
+      run: async (id, { text, claim }) => {
         if (claim === undefined ? typeof text !== 'string' : text !== undefined) {
           throw new Refused(400, 'The body needs either "text", a sentence, or "claim", its typed form.');
         }
-        return world(id).check((text ?? claim) as never);
+        return (await grader()).judgeIn(stateOf(id), (text ?? claim) as never);
       },
     },
     'POST /worlds/{id}/begin': {
       takes: [],
       run: (id) => {
-        world(id).begin();
+        stateOf(id).begin();
         return summary(id);
       },
     },

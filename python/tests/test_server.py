@@ -55,7 +55,7 @@ def test_where_the_command_is_looked_for(tmp_path, monkeypatch):
     with pytest.raises(ServerError, match="set TWINSMITH_BIN"):
         _command.find_command()
 
-    built = program(tmp_path / "clone/dist/cli/twinsmith.js")
+    built = program(tmp_path / "clone/dist/cli/launch.cjs")
     with pytest.raises(ServerError, match=r"needs Node\.js"):
         _command.find_command()
     node = program(tmp_path / "bin/node")

@@ -26,7 +26,8 @@ export function behave(invocation: Invocation): unknown {
   const { unsupported } = session.service.connector;
   if (!behaviour && unsupported) throw unsupported(session, route.id);
   const target = behaviour && {
-    ...{ invocation, behaviour },
+    invocation,
+    behaviour,
     records: session.collection(behaviour.resource),
     scope: scopeOf(invocation, behaviour),
   };

@@ -1,13 +1,17 @@
 // How a resource's records are keyed and indexed in the store.
 import type { Resource } from '../definition.js';
 import { type Fields, own, valueAt } from '../json.js';
+import { remembered } from '../remembered.js';
 import type { Row } from '../store/table.js';
 
 /** The index term that every record has, which gives a whole list its order. */
 export const EVERY = '';
 
+/** A map finds a string that it has seen much faster than an equal one that is new. */
+const tableNames = remembered((service) => remembered((resource) => `${service}/${resource}`));
+
 export function tableName(service: string, resource: string): string {
-  return `${service}/${resource}`;
+  return tableNames(service)(resource);
 }
 
 export function isScalar(value: unknown): value is string | number | boolean {

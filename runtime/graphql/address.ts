@@ -9,6 +9,7 @@ export function fieldPath(endpoint: string, kind: RootKind, name: string): strin
 
 /** Undefined for the path of an ordinary operation. */
 export function fieldAt(path: string): { endpoint: string; kind: RootKind; name: string } | undefined {
+  if (!path.includes(FIELD_MARK)) return undefined;
   const [, endpoint = '', kind, name = ''] = /^(.*)#(query|mutation)\.(\w+)$/.exec(path) ?? [];
   return kind ? { endpoint, kind: kind as RootKind, name } : undefined;
 }

@@ -64,7 +64,15 @@ export class Router<T> {
 }
 
 function segmentsOf(path: string): string[] {
-  return path.slice(1, path.length > 1 && path.endsWith('/') ? -1 : undefined).split('/');
+  // On text that is new each time, this takes a fraction of what `split` does.
+  const end = path.length > 1 && path.endsWith('/') ? path.length - 1 : path.length;
+  const segments: string[] = [];
+  for (let start = 1; ; ) {
+    const slash = path.indexOf('/', start);
+    if (slash < 0 || slash >= end) return [...segments, path.slice(start, end)];
+    segments.push(path.slice(start, slash));
+    start = slash + 1;
+  }
 }
 
 function childOf<T>(node: Node<T>, shape: string): Node<T> {

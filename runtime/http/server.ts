@@ -2,7 +2,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo, Server } from 'node:net';
 import type { Duplex } from 'node:stream';
 // Taken from the module, so that a test's fake timers do not hold an answer for ever.
-import { clearTimeout, setTimeout } from 'node:timers';
+import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import { InputError, messageOf } from '../input-error.js';
 import { outsideRuns } from '../intercept/context.js';
 import { MemorySocket } from './memory-socket.js';
@@ -86,6 +86,13 @@ export class Endpoint {
   }
 }
 
+/** Answers wait until all the requests that came with theirs are handled. A client then wakes once, and not for each. */
+const ready: [ServerResponse, WireResponse][] = [];
+
+function sendReady(): void {
+  for (const [outgoing, response] of ready.splice(0)) send(outgoing, response);
+}
+
 /** Every request to a twin is answered here, whether it came through the port, a run or the proxy. */
 export function createEndpoint(respond: Responder): Endpoint {
   // Clients keep idle sockets for about five seconds. Closing them first would race with their next request.
@@ -95,7 +102,7 @@ export function createEndpoint(respond: Responder): Endpoint {
       const request = { method, url, headers: incoming.headers as WireRequest['headers'], body };
       const response = outsideRuns(() => respond(request, origins.get(incoming.socket)));
       if (response instanceof Promise) void response.then((resolved) => send(outgoing, resolved));
-      else send(outgoing, response);
+      else if (ready.push([outgoing, response]) === 1) outsideRuns(() => setImmediate(sendReady));
     });
   });
   return new Endpoint(server);
@@ -135,9 +142,10 @@ function send(outgoing: ServerResponse, { status, headers, body, delay }: WireRe
     outgoing.req.socket.resetAndDestroy();
     return;
   }
-  const length = status === 204 || status === 304 ? {} : { 'content-length': Buffer.byteLength(body) };
   // The answer to a HEAD may give the length of a body that it does not hold.
-  outgoing
-    .writeHead(status, outgoing.req.method === 'HEAD' ? { ...length, ...headers } : { ...headers, ...length })
-    .end(body);
+  const hasLength = outgoing.req.method === 'HEAD' && headers['content-length'] !== undefined;
+  const pairs: string[] = [];
+  for (const name in headers) if (hasLength || name !== 'content-length') pairs.push(name, headers[name] as string);
+  if (!hasLength && status !== 204 && status !== 304) pairs.push('content-length', String(Buffer.byteLength(body)));
+  outgoing.writeHead(status, pairs).end(body);
 }

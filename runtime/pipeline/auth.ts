@@ -9,6 +9,7 @@ export interface Key {
   readonly scopes?: readonly string[];
 }
 
+const BEARER: readonly AuthScheme[] = [{ type: 'bearer' }];
 const patterns = new WeakMap<Auth, RegExp>();
 
 /**
@@ -41,17 +42,23 @@ function issuedAmong(session: Session, offered: readonly string[]): Key | undefi
 
 /** Specs often name one way to fill `Authorization` where the vendor takes several, so any is read. */
 function credentialsOf(schemes: readonly AuthScheme[], { headers }: WireRequest, query: Fields): string[] {
-  const found = (schemes.length > 0 ? schemes : [{ type: 'bearer' } as const]).flatMap((scheme): unknown[] => {
-    if (scheme.type === 'query') return [own(query, scheme.name)];
-    if (scheme.type === 'signed') {
-      const scoped = /\bCredential=([^,\s]*)/.exec(headers.authorization ?? '')?.[1] ?? own(query, scheme.name);
-      return typeof scoped === 'string' ? scoped.split('/', 1) : authorization(headers.authorization);
-    }
-    if (scheme.type === 'cookie') return [cookie(headers.cookie, scheme.name)];
-    const header = scheme.type === 'header' ? scheme.name.toLowerCase() : 'authorization';
-    return header === 'authorization' ? authorization(headers.authorization) : [own(headers, header)];
-  });
-  return found.filter((credential): credential is string => typeof credential === 'string' && credential !== '');
+  const found: string[] = [];
+  for (const scheme of schemes.length > 0 ? schemes : BEARER) {
+    for (const value of valuesOf(scheme, headers, query))
+      if (typeof value === 'string' && value !== '') found.push(value);
+  }
+  return found;
+}
+
+function valuesOf(scheme: AuthScheme, headers: WireRequest['headers'], query: Fields): unknown[] {
+  if (scheme.type === 'query') return [own(query, scheme.name)];
+  if (scheme.type === 'signed') {
+    const scoped = /\bCredential=([^,\s]*)/.exec(headers.authorization ?? '')?.[1] ?? own(query, scheme.name);
+    return typeof scoped === 'string' ? scoped.split('/', 1) : authorization(headers.authorization);
+  }
+  if (scheme.type === 'cookie') return [cookie(headers.cookie, scheme.name)];
+  const header = scheme.type === 'header' ? scheme.name.toLowerCase() : 'authorization';
+  return header === 'authorization' ? authorization(headers.authorization) : [own(headers, header)];
 }
 
 function credentialsInForm(schemes: readonly AuthScheme[], { body = '' }: WireRequest): string[] {

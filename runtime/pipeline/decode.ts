@@ -71,7 +71,8 @@ function decodePlain(service: Service, route: Route, request: WireRequest, query
 /** The body's encoding, or undefined when there is no body. */
 function typeOf({ headers, body }: WireRequest, declared: BodyType | undefined): BodyType | undefined {
   if (!body?.length) return undefined;
-  const media = (own(headers, 'content-type') ?? '').split(';', 1)[0]?.trim().toLowerCase() ?? '';
+  const sent = own(headers, 'content-type') ?? '';
+  const media = (sent.includes(';') ? sent.slice(0, sent.indexOf(';')) : sent).trim().toLowerCase();
   if (declared === 'binary') return 'binary';
   if (media.endsWith('json')) return 'json';
   if (media === 'multipart/form-data') return 'multipart';

@@ -98,7 +98,8 @@ function run(world: WorldState, twin: Twin, trace: Trace, request: WireRequest):
 
 /** The inner requests of a trace at any depth, in the order in which they ended. */
 export function partsOf(trace: Trace, lost = false): Sent[] {
-  return (trace.session.work.sent ?? []).flatMap((part) => {
+  if (!trace.session.work.sent) return [];
+  return trace.session.work.sent.flatMap((part) => {
     const undone = lost || part.undone || trace.changes === undefined;
     return [...partsOf(part.trace, undone), { ...part, undone }];
   });

@@ -6,7 +6,7 @@ import { messageOf } from '../input-error.js';
 import { Reply } from '../reply.js';
 import type { Schema } from '../schema/schema.js';
 import type { Session } from '../session.js';
-import type { WorldState } from '../world/state.js';
+import type { Recorded } from '../world/state.js';
 import type { Trace } from './pipeline.js';
 
 const TRACEPARENT = /^00-[\da-f]{32}-[\da-f]{16}-[\da-f]{2}$/;
@@ -25,7 +25,12 @@ export function replyTo(session: Session, thrown: unknown): Reply {
   return session.refuse('internal', { reason: messageOf(thrown) });
 }
 
-export function entryOf(request: WireRequest, trace: Trace, reply: Reply): Parameters<WorldState['record']>[2] {
+export function entryOf(
+  request: WireRequest,
+  trace: Trace,
+  reply: Reply,
+  path = request.url.split('?', 1)[0] as string,
+): Recorded {
   const fault = trace.encounter?.met;
   const parts = trace.session.work.sent?.length;
   const outline = (schema: Schema | undefined, value: unknown): unknown => {
@@ -35,7 +40,7 @@ export function entryOf(request: WireRequest, trace: Trace, reply: Reply): Param
   return {
     kind: 'request',
     method: request.method,
-    path: request.url.split('?', 1)[0] as string,
+    path,
     operation: trace.route?.id,
     tier: trace.tier,
     // The parts have their own risks, and a write must not count twice.
@@ -47,7 +52,7 @@ export function entryOf(request: WireRequest, trace: Trace, reply: Reply): Param
     response: outline(trace.route?.schemas.response, reply.body),
     error: reply.problem?.message,
     replayed: trace.replayed,
-    traceparent: TRACEPARENT.exec(request.headers.traceparent ?? '')?.[0],
+    traceparent: request.headers.traceparent && TRACEPARENT.exec(request.headers.traceparent)?.[0],
     ...(parts && { parts }),
     ...(fault && { fault }),
   };

@@ -124,6 +124,8 @@ export function serve(world: WorldState, twin: Twin, sent: WireRequest): WireRes
         origin: twin.origin,
         url: request.url,
         method: request.method,
+        // A copy that adds no key is many times faster.
+        keep: undefined,
         send: (inner: InnerRequest) => sendInner(world, twin, trace, inner),
       };
       if (service.isGraphqlEndpoint(operation)) rules.unshift(graphqlHandler(session, twin, trace));
@@ -149,27 +151,22 @@ export function serve(world: WorldState, twin: Twin, sent: WireRequest): WireRes
   if (parts.length > 0) trace.tier = lowestTier([trace.tier, ...parts.map((part) => part.trace.tier)]);
 
   recordParts(world, parts);
-  world.record(trace.session, ownChanges(trace), entryOf(request, trace, reply));
+  world.record(trace.session, ownChanges(trace), entryOf(request, trace, reply, path));
 
-  const headers: Record<string, string> = {
-    // A client that signs sets its clock by this header and tries a refused request again, so it gets the real time.
-    ...(service.definition.auth.schemes[0]?.type !== 'signed' && { date: world.httpDate() }),
-    ...trace.versionHeaders,
-    // A handler's headers, such as a new message's id, would give away that a failed write took effect.
-    ...(fault?.status === undefined && anonymous.work.headers),
-    ...response.headers,
-  };
+  const headers: Record<string, string> = {};
+  // A client that signs sets its clock by this header and tries a refused request again, so it gets the real time.
+  if (service.definition.auth.schemes[0]?.type !== 'signed') headers.date = world.httpDate();
+  // A handler's headers, such as a new message's id, would give away that a failed write took effect.
+  const added = fault?.status === undefined ? anonymous.work.headers : undefined;
+  for (const part of [trace.versionHeaders, added, response.headers])
+    for (const name in part) headers[name] = part[name] as string;
   const { requestId } = service.definition.conventions;
   if (trace.tier) headers['twinsmith-tier'] = trace.tier;
   if (requestId) headers[requestId.header.toLowerCase()] = identity.id;
   if (headers.location) headers.location = withOrigin(headers.location, twin.origin);
   const { status, body } = response;
-  return {
-    status,
-    headers,
-    body: service.connector.pages && typeof body === 'string' ? withOrigin(body, twin.origin) : body,
-    ...(delay > 0 && { delay }),
-  };
+  const linked = service.connector.pages && typeof body === 'string' ? withOrigin(body, twin.origin) : body;
+  return delay > 0 ? { status, headers, body: linked, delay } : { status, headers, body: linked };
 }
 
 /** Request ids have a stream of their own, so that a read does not shift the ids of later records. */

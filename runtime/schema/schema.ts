@@ -100,13 +100,21 @@ export function resolve(schema: Schema, components: Components): Schema {
 /** The shapes that a schema allows, through references and unions. */
 export function variantsOf(schema: Schema, components: Components): Schema[] {
   const resolved = resolve(schema, components);
-  return resolved.anyOf ? resolved.anyOf.flatMap((variant) => variantsOf(variant, components)) : [resolved];
+  if (!resolved.anyOf) return [resolved];
+  const variants: Schema[] = [];
+  for (const variant of resolved.anyOf) variants.push(...variantsOf(variant, components));
+  return variants;
 }
 
 /** The names of the components that a schema stands for, through references and unions. */
 export function namesOf(schema: Schema, components: Components): string[] {
-  if (schema.$ref !== undefined) return [schema.$ref, ...namesOf(own(components, schema.$ref) ?? {}, components)];
-  return schema.anyOf?.flatMap((variant) => namesOf(variant, components)) ?? [];
+  const names: string[] = [];
+  const add = ({ $ref, anyOf }: Schema): void => {
+    if ($ref !== undefined && names.push($ref)) add(own(components, $ref) ?? {});
+    else anyOf?.forEach(add);
+  };
+  add(schema);
+  return names;
 }
 
 export function allowsNull(schema: Schema, components: Components): boolean {

@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
 import type { Definition } from '../definition.js';
-import type { SchemaTable } from './schema.js';
+import { readSchemaFile, type SchemaFile } from './file.js';
 
-const tables = new WeakMap<URL, SchemaTable>();
+const tables = new WeakMap<URL, SchemaFile>();
 
 /** A definition's schemas. Their file is read once. */
-export function schemaTableOf({ schemas }: Definition): SchemaTable {
+export function schemaTableOf({ schemas }: Definition): SchemaFile {
   if (!(schemas instanceof URL)) return schemas;
-  if (!tables.has(schemas)) tables.set(schemas, JSON.parse(readFileSync(schemas, 'utf8')));
-  return tables.get(schemas) as SchemaTable;
+  if (!tables.has(schemas)) tables.set(schemas, readSchemaFile(schemas));
+  return tables.get(schemas) as SchemaFile;
 }

@@ -31,11 +31,15 @@ interface Posting {
   readonly seq: number;
 }
 
-const byKey = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+const byKey = (a: string, b: string): number => (a < b ? -1 : a === b ? 0 : 1);
 const byPosting = (a: Posting, b: Posting): number => (a.term === b.term ? a.seq - b.seq : a.term < b.term ? -1 : 1);
 
 /** Rows by key and by index term, in copy-on-write trees: a clone shares every node until one side writes. */
 export class Table {
+  /** A request asks for one key many times, and each walk down a large tree misses the processor's cache. */
+  private lastKey: string | undefined;
+  private lastRow: Row | undefined;
+
   constructor(
     private readonly rows: BTree<string, Row> = new Tree<string, Row>(undefined, byKey),
     private readonly index: BTree<Posting, string> = new Tree<Posting, string>(undefined, byPosting),
@@ -46,7 +50,11 @@ export class Table {
   }
 
   get(key: string): Row | undefined {
-    return this.rows.get(key);
+    if (key !== this.lastKey) {
+      this.lastKey = key;
+      this.lastRow = this.rows.get(key);
+    }
+    return this.lastRow;
   }
 
   /** The first row whose key sorts after `key`. */
@@ -60,7 +68,8 @@ export class Table {
 
   /** Stores `row`, or removes the key without one. Returns what was there. */
   write(key: string, row: Row | undefined): Row | undefined {
-    const old = this.rows.get(key);
+    const old = this.get(key);
+    this.lastRow = row;
     const samePlace = old?.seq === row?.seq;
     for (const term of old?.terms ?? []) {
       if (old && !(samePlace && row?.terms.includes(term))) this.index.delete({ term, seq: old.seq });

@@ -41,6 +41,8 @@ export interface OpenOptions {
   webhookHosts?: readonly string[];
   /** The first twin's port, with the others after it. The default, 0, picks free ports. False opens none. */
   port?: number | false;
+  /** How many entries the journal keeps. Once it has dropped one of a run's, no assertion passes. Default: all. */
+  journalLimit?: number;
   /** @internal For `serve`, whose control API has the same token. */
   bind?: Bind;
 }
@@ -106,7 +108,7 @@ export async function setUp(
     throw new InputError('SQL files seed a database, and this world has none', 'services', `Add "${POSTGRES}".`);
   }
 
-  const { keys = {}, hosts = {}, port = 0, bind, webhookHosts = [] } = options;
+  const { keys = {}, hosts = {}, port = 0, bind, journalLimit, webhookHosts = [] } = options;
   for (const [option, byService] of Object.entries({ keys, hosts })) {
     if (!isFields(byService))
       throw new InputError('this must be given by service', option, 'Write { service: [...] }.');
@@ -114,6 +116,8 @@ export async function setUp(
     if (stray) throw new InputError(`this world has no service "${stray}"`, option, suggest(stray, names));
     for (const [service, list] of Object.entries(option === 'hosts' ? hosts : {})) readHosts(list, `hosts.${service}`);
   }
+  if (journalLimit !== undefined && !(Number.isSafeInteger(journalLimit) && journalLimit > 0))
+    throw new InputError(`${journalLimit} is not a number of entries`, 'journalLimit', 'Use a whole number from 1.');
   const allow = readHosts(options.allow ?? [], 'allow');
 
   // A database is made last, when no mistake in the options can leave it behind.
@@ -128,7 +132,7 @@ export async function setUp(
     const derived = bind && [{ key: (await import('../http/exposure.js')).keyFrom(bind.token, service.definition) }];
     twins.push({ service, overrides: new Map(), keys: listed ?? derived });
   }
-  return { name, twins, sources, port, bind, webhookHosts, hosts, allow };
+  return { name, twins, sources, port, bind, journalLimit, webhookHosts, hosts, allow };
 }
 
 export function servicesOf({ twins }: WorldSetup): Map<string, Service> {

@@ -17,6 +17,8 @@ export class WorldState {
   /** The key of the seed's random stream. */
   readonly stream: number;
   journal: JournalEntry[] = [];
+  /** The journal keeps at least this many of its newest entries. */
+  journalLimit = Number.POSITIVE_INFINITY;
   /** Webhooks that have been committed and not yet sent. */
   outbox: Parcel[] = [];
   /** Hear of each entry as it goes into the journal. They must not write. */
@@ -39,6 +41,12 @@ export class WorldState {
     public baseline: Store = store.fork(),
   ) {
     this.stream = streamKey(seed, 'world');
+  }
+
+  /** Marks where the run starts, unless it has. */
+  begin(): void {
+    const { counters } = this.store;
+    if ((counters.began ?? 0) <= this.baseline.counters.requests) counters.began = counters.requests + 1;
   }
 
   /** Starts a piece of work on one service. */
@@ -79,6 +87,8 @@ export class WorldState {
       notes: session.work.notes,
     });
     for (const watcher of this.watchers) watcher(this.journal.at(-1) as JournalEntry);
+    // Many go at once, since taking the first entry moves all the others.
+    if (this.journal.length > this.journalLimit * 1.1) this.journal = this.journal.slice(-this.journalLimit);
   }
 
   /** The world's time as a `Date` header. */

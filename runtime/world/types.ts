@@ -52,6 +52,7 @@ export interface WorldSetup {
   readonly sources: Readonly<Record<string, string>>;
   /** The first twin's port, with the others after it. 0 picks free ports, and false opens none. */
   readonly port: number | false;
+  readonly journalLimit?: number;
   /** Absent for loopback. */
   readonly bind?: Bind;
   readonly webhookHosts: readonly string[];

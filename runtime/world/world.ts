@@ -81,6 +81,7 @@ export class World<M extends Apis = Untyped> {
     protected readonly shared: WorldState,
   ) {
     this.name = setup.name;
+    shared.journalLimit = setup.journalLimit ?? shared.journalLimit;
     this.courier = new Courier(shared, this.twins, setup.webhookHosts);
     const sites = setup.twins.map((given): Site => {
       const { name, definition } = given.service;

@@ -1,13 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Redis } from 'ioredis';
 import { findProgram } from '../../dist/harness/sandbox/view.js';
 import { testAgent } from '../../dist/index.js';
+import { freePort } from './load.mjs';
 import { median } from './statistics.mjs';
 
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -25,10 +25,7 @@ async function started(program, args, stream, ready) {
 async function withQueue(work) {
   const program = findProgram('valkey-server') ?? findProgram('redis-server');
   if (!program) throw new Error('This benchmark needs valkey-server or redis-server.');
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
+  const port = await freePort();
   const server = await started(
     program,
     ['--bind', '127.0.0.1', '--port', `${port}`, '--save', ''],
@@ -39,16 +36,7 @@ async function withQueue(work) {
 }
 
 async function withWorkers(queue, count, agent, work) {
-  const args = [
-    inRepository('dist/cli/twinsmith.js'),
-    'worker',
-    '--queue',
-    queue,
-    '--concurrency',
-    '1',
-    '--',
-    ...agent,
-  ];
+  const args = [inRepository('dist/cli/launch.cjs'), 'worker', '--queue', queue, '--concurrency', '1', '--', ...agent];
   const workers = await Promise.all(
     Array.from({ length: count }, () => started(process.execPath, args, 'stderr', /Taking/)),
   );

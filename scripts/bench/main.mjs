@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 
 const BENCHMARKS = {
+  server: async () => (await import('./server.mjs')).benchServer(),
   generate: async () => (await import('./generate.mjs')).benchGenerate(),
   fork: async () => (await import('./fork.mjs')).benchFork(),
   postgres: async () => (await import('./postgres.mjs')).benchPostgres(),

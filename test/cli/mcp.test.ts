@@ -10,7 +10,7 @@ import { connect, SEED, SERVICES } from '../harness/mcp/support.js';
 import { library } from '../support/library.js';
 import { scratch } from '../support/scratch.js';
 
-const command = [resolve('dist/cli/twinsmith.js'), 'mcp'];
+const command = [resolve('dist/cli/launch.cjs'), 'mcp'];
 const firstLine = async (stream) => JSON.parse(String((await once(stream, 'data'))[0]));
 
 async function overStdio(...args) {

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratch } from '../support/scratch.js';
 
-const bin = resolve('dist/cli/twinsmith.js');
+const bin = resolve('dist/cli/launch.cjs');
 const headers = { authorization: 'Bearer sk_test_123' };
 
 async function serve(...args) {

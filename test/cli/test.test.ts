@@ -7,7 +7,7 @@ import { History } from '../../harness/history/history.js';
 import { partialRefund, saved } from '../scenarios/support.js';
 import { scratch } from '../support/scratch.js';
 
-const CLI = resolve('dist/cli/twinsmith.js');
+const CLI = resolve('dist/cli/launch.cjs');
 const DUPLICATE = resolve('examples/duplicate-refund');
 const idle = { ...partialRefund, expect: [] };
 

@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
-export const CLI = resolve('dist/cli/twinsmith.js');
+export const CLI = resolve('dist/cli/launch.cjs');
 export const KEY = 'the-users-own-secret';
 
 /** A developer's own keys and endpoints stay out of the tests. */

@@ -15,7 +15,7 @@ import { scratch } from '../support/scratch.js';
 import { libraryWorld, open } from './support.js';
 
 const limit = (rest) => ({ kind: 'rate_limit', ...rest });
-const serve = (file) => ['dist/cli/twinsmith.js', 'serve', 'stripe', '--port', '0', '--json', '--faults', file];
+const serve = (file) => ['dist/cli/launch.cjs', 'serve', 'stripe', '--port', '0', '--json', '--faults', file];
 
 function fileOf(text) {
   const path = join(scratch(), 'faults.yaml');

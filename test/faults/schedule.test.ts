@@ -1,7 +1,9 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Schedule } from '../../runtime/faults/schedule.js';
+import { Service } from '../../runtime/service.js';
 import { World } from '../../runtime/world/world.js';
 import { clientOf } from '../support/client.js';
+import { library } from '../support/library.js';
 import { callsTo, libraryWorld, open } from './support.js';
 
 test('a connector with no profile gets neutral errors in its own envelope', async () => {
@@ -62,7 +64,7 @@ describe('a rate', () => {
   test('holds across seeds, and neighbouring seeds are unrelated', () => {
     const met = Array.from({ length: 2000 }, (_, seed) => {
       const schedule = new Schedule({ faults: [fault], seed });
-      return [1, 2].map(() => schedule.due([fault.kind], { method: 'GET' }).length > 0);
+      return [1, 2].map(() => schedule.due([fault.kind], { service: Service.of(library), method: 'GET' }).length > 0);
     });
     const share = (holds) => met.filter(holds).length / met.length;
     // Each bound is about four standard errors.

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { findProgram } from '../support/tools.js';
 
-const BIN = fileURLToPath(new URL('../../dist/cli/twinsmith.js', import.meta.url));
+const BIN = fileURLToPath(new URL('../../dist/cli/launch.cjs', import.meta.url));
 export const queueServer = findProgram('valkey-server', 'redis-server');
 
 /** A process that is killed when the test ends. `said` resolves once its output matches. */

@@ -112,7 +112,7 @@ test('a published connector installs in an empty project and serves, and drift s
 
   const server = spawn(
     process.execPath,
-    [join(ROOT, 'dist/cli/twinsmith.js'), 'serve', 'shop', '--port', '0', '--json'],
+    [join(ROOT, 'dist/cli/launch.cjs'), 'serve', 'shop', '--port', '0', '--json'],
     { cwd: project },
   );
   onTestFinished(() => void server.kill());

@@ -105,7 +105,7 @@ export async function all(items) {
   return list;
 }
 
-const program = fileURLToPath(new URL('../../dist/cli/twinsmith.js', import.meta.url));
+const program = fileURLToPath(new URL('../../dist/cli/launch.cjs', import.meta.url));
 
 export function start(cwd, args, env = {}) {
   const child = spawn(process.execPath, [program, ...args], { cwd, env: { ...process.env, ...env } });

@@ -142,7 +142,7 @@ test('a world with no ports needs the proxy, and a closed one has neither', asyn
 test('serve --proxy prints an environment in which an SDK needs no settings', async () => {
   const real = await standIn();
   const flags = ['--port', '0', '--json', '--proxy', '--allow', `localhost:${real.port}`];
-  const server = spawn(process.execPath, ['dist/cli/twinsmith.js', 'serve', 'stripe', ...flags]);
+  const server = spawn(process.execPath, ['dist/cli/launch.cjs', 'serve', 'stripe', ...flags]);
   onTestFinished(() => void server.kill());
   const { environment } = JSON.parse((await once(server.stdout, 'data'))[0]);
 
@@ -160,14 +160,6 @@ test('serve --proxy prints an environment in which an SDK needs no settings', as
 });
 
 test('serve --allow needs --proxy', async () => {
-  const printed = await output(
-    {},
-    process.execPath,
-    'dist/cli/twinsmith.js',
-    'serve',
-    'stripe',
-    '--allow',
-    'a.example',
-  );
+  const printed = await output({}, process.execPath, 'dist/cli/launch.cjs', 'serve', 'stripe', '--allow', 'a.example');
   expect(printed).toContain('Add --proxy');
 });

@@ -322,7 +322,7 @@ with psycopg.connect(sys.argv[1]) as db:
 });
 
 async function serve(env) {
-  const bin = fileURLToPath(new URL('../../dist/cli/twinsmith.js', import.meta.url));
+  const bin = fileURLToPath(new URL('../../dist/cli/launch.cjs', import.meta.url));
   const args = [bin, 'serve', 'postgres', '--sql', sql, '--port', '0', '--json'];
   const child = spawn(process.execPath, args, {
     env: { ...process.env, ...env },

@@ -14,8 +14,6 @@ interface BillingParams {
   promotion_code?: string;
 }
 
-const TAKEN = { balance: undefined, coupon: undefined, promotion_code: undefined };
-
 function applyBilling(context: Context, id: string, params: BillingParams, type: 'initial' | 'adjustment'): Customer {
   const { customers } = context.records;
   const { balance, coupon, promotion_code } = params;
@@ -32,10 +30,15 @@ function applyBilling(context: Context, id: string, params: BillingParams, type:
 }
 
 export const customers: Handlers = {
-  PostCustomers: (call) => applyBilling(call, call.next({ body: { ...call.body, ...TAKEN } }).id, call.body, 'initial'),
+  PostCustomers: (call) => {
+    const { balance, coupon, promotion_code, ...body } = call.body;
+    return applyBilling(call, call.next({ body }).id, { balance, coupon, promotion_code }, 'initial');
+  },
 
-  PostCustomersCustomer: (call) =>
-    applyBilling(call, call.next({ body: { ...call.body, ...TAKEN } }).id, call.body, 'adjustment'),
+  PostCustomersCustomer: (call) => {
+    const { balance, coupon, promotion_code, ...body } = call.body;
+    return applyBilling(call, call.next({ body }).id, { balance, coupon, promotion_code }, 'adjustment');
+  },
 
   DeleteCustomersCustomer: (call) => {
     const customer = call.records.customers.get(call.path.customer);

@@ -31,8 +31,10 @@ export function customerNamed(context: Context, id: string | undefined): Custome
 
 /** The parameters of a create, without those that a client sent empty to say that it has no value. */
 export function withoutBlanks<T extends object>(params: T): { [K in keyof T]: Exclude<T[K], ''> } {
-  const given = Object.entries(params).filter(([, value]) => value !== '');
-  return Object.fromEntries(given) as { [K in keyof T]: Exclude<T[K], ''> };
+  const given = Object.values(params).includes('')
+    ? Object.fromEntries(Object.entries(params).filter(([, value]) => value !== ''))
+    : params;
+  return given as { [K in keyof T]: Exclude<T[K], ''> };
 }
 
 /** Notes in the journal each of these parameters that was given, since it is stored and no rule reads it. */

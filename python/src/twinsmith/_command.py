@@ -24,16 +24,16 @@ def find_command() -> list[str]:
         return [on_path]
 
     package = Path(__file__).resolve().parent
-    if package.match("python/src/twinsmith") and (built := package.parents[2] / "dist/cli/twinsmith.js").is_file():
+    if package.match("python/src/twinsmith") and (built := package.parents[2] / "dist/cli/launch.cjs").is_file():
         return _runnable(built)
     raise ServerError(
         f"The `twinsmith` command, which serves the twins, is not in a node_modules folder at or above {here}, "
-        f"nor on the PATH. Run `npm ci` in a clone of Twinsmith, then set {VARIABLE} to its dist/cli/twinsmith.js."
+        f"nor on the PATH. Run `npm ci` in a clone of Twinsmith, then set {VARIABLE} to its dist/cli/launch.cjs."
     )
 
 
 def _runnable(path: Path) -> list[str]:
-    if path.suffix != ".js":
+    if path.suffix not in (".js", ".cjs"):
         return [str(path.absolute())]
     node = shutil.which("node")
     if node is None:

@@ -1,0 +1,10 @@
+// `twinsmith serve`, as `launch.cts` runs it.
+import { Command } from 'commander';
+import { useShippedScripts } from '../../runtime/load-connector.js';
+import { run } from '../run.js';
+import { serveCommand } from './serve.js';
+
+export function main(load: (script: string) => unknown): Promise<void> {
+  useShippedScripts((name) => load(`connector-${name}`));
+  return run(new Command('twinsmith').addCommand(serveCommand()));
+}

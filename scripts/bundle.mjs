@@ -1,0 +1,82 @@
+// Runs after tsc. Node takes about half a millisecond to load each module, and a server starts with hundreds. So the
+// server and each connector are also joined into one script apiece, which `cli/launch.cts` loads with V8's code cache.
+import { createHash } from 'node:crypto';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, posix, relative, sep } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const OUT = join(root, 'dist/fast');
+/** Loading these by name would take longer than all that they do. */
+const INLINED = ['commander', 'sorted-btree'];
+const compiledOf = (source) => join(root, 'dist', relative(root, source).replace(/\.ts$/, '.js'));
+const fromOut = (path) => JSON.stringify(posix.join(...relative(OUT, path).split(sep)));
+
+const sources = {
+  name: 'sources',
+  setup({ onLoad, onResolve }) {
+    onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
+      kind === 'entry-point' || INLINED.includes(path) ? undefined : { external: true },
+    );
+    // These stay modules: the generator is large and seldom needed, and certificates are awaited at the top level.
+    onResolve(
+      { filter: /generator\/catalog\/index\.js$|^\.\/(properties|certificates)\.js$/ },
+      ({ path, resolveDir }) => ({
+        path: JSON.parse(fromOut(compiledOf(join(resolveDir, path)))),
+        external: true,
+      }),
+    );
+    // Tables of plain data parse faster as JSON than as code.
+    onLoad({ filter: /generated[\\/][^\\/]+[\\/](operations|resources|machines)\.ts$/ }, async ({ path }) => {
+      const tables = Object.entries(await import(pathToFileURL(compiledOf(path))));
+      const lines = tables.map(
+        ([name, data]) => `export const ${name} = JSON.parse(${JSON.stringify(JSON.stringify(data))});`,
+      );
+      return { contents: lines.join('\n') };
+    });
+    // A module finds its data files from where tsc put it, and uses the script's `require`.
+    onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8')
+        .replace('const require = createRequire(import.meta.url);', '')
+        .replaceAll('import.meta.url', `urlOf(${fromOut(compiledOf(path))})`),
+      loader: 'ts',
+    }));
+  },
+};
+
+async function script(name, entry) {
+  const { outputFiles } = await build({
+    absWorkingDir: root,
+    entryPoints: [entry],
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    // Names stay, for the sake of stack traces.
+    minifyWhitespace: true,
+    lineLimit: 400,
+    write: false,
+    plugins: [sources],
+  });
+  // Code from a cache cannot call `import` itself.
+  const code = outputFiles[0].text.replace(/(?<![\w.'"`])import\(/g, 'importOutside(');
+  const stamp = createHash('sha256').update(code).digest('hex').slice(0, 16);
+  writeFileSync(join(OUT, `${name}.cjs`), `/*${stamp}*/(function (module, require, urlOf, importOutside) {${code}\n})`);
+}
+
+mkdirSync(OUT, { recursive: true });
+for (const name of INLINED) copyFileSync(join(root, 'node_modules', name, 'LICENSE'), join(OUT, `LICENSE-${name}`));
+await Promise.all([
+  script('serve', './cli/twinsmith/serve-alone.ts'),
+  ...readdirSync(join(root, 'connectors')).map((name) => script(`connector-${name}`, `./connectors/${name}/index.ts`)),
+  // The script and the styles that a report holds inline.
+  build({
+    absWorkingDir: root,
+    entryPoints: ['browser/report.ts', 'browser/report.css'],
+    outdir: 'dist/browser',
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+  }),
+]);
