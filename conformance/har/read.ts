@@ -2,11 +2,11 @@ import { readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFolder, readText } from '../../runtime/files/read-text.js';
 import { parseYamlFile } from '../../runtime/files/yaml-file.js';
+import type { Cassette } from '../../runtime/har/cassette.js';
+import { parseHar } from '../../runtime/har/parse.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import { valueAt } from '../../runtime/json.js';
-import type { Cassette } from './cassette.js';
 import { parseJsonText } from './json-text.js';
-import { parseHar } from './parse.js';
 
 const CASSETTE_FILE = /\.(har|json|jsonl)(\.gz)?$/i;
 const ONE_A_LINE = /\.jsonl(\.gz)?$/i;

@@ -1,8 +1,8 @@
 import type { Definition } from '../../runtime/definition.js';
+import type { RecordedResponse } from '../../runtime/har/cassette.js';
+import { parseBody } from '../../runtime/http/parse-body.js';
 import { own } from '../../runtime/json.js';
-import type { RecordedResponse } from '../har/cassette.js';
 import type { Settings } from '../settings.js';
-import { parseBody } from './body.js';
 import { BodyComparison, type Difference, type FieldCounts, type FieldMiss } from './compare-bodies.js';
 import { ERROR_PARTS, type ErrorParts, ErrorShape } from './error-shape.js';
 import { FieldRules } from './field-rules.js';

@@ -1,8 +1,8 @@
 import pluralize from 'pluralize';
 import type { WireRequest } from '../../runtime/http/message.js';
+import { mapRequestValues, type Scalar } from '../../runtime/http/request-values.js';
 import { isFields, own } from '../../runtime/json.js';
 import { type FieldRules, snakeCase } from './field-rules.js';
-import { mapRequestValues, type Scalar } from './request-values.js';
 
 /** An id of this length names one thing wherever it stands. A shorter one, such as 7, does so only in an id's place. */
 const DISTINCT_LENGTH = 8;

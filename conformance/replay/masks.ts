@@ -1,8 +1,8 @@
 import type { WireRequest } from '../../runtime/http/message.js';
+import { parseBody } from '../../runtime/http/parse-body.js';
 import { isFields, put } from '../../runtime/json.js';
 import { blankShape } from '../../runtime/schema/blank.js';
 import { type Components, resolve, type Schema, schemaAt } from '../../runtime/schema/schema.js';
-import { parseBody } from './body.js';
 import type { FieldRules } from './field-rules.js';
 
 /** A recorder's mask does not fit the pattern that the secret under it did, so text that fits takes its place. */

@@ -1,3 +1,4 @@
+import { withCredential, withoutCredential } from '../../runtime/http/credentials.js';
 import type { WireRequest } from '../../runtime/http/message.js';
 import { testKey } from '../../runtime/http/request.js';
 import { own } from '../../runtime/json.js';
@@ -6,7 +7,7 @@ import { createWorld } from '../../runtime/world/create.js';
 import type { World } from '../../runtime/world/world.js';
 import type { Settings } from '../settings.js';
 import type { Comparer, Comparison } from './compare.js';
-import { refusesCredential, withCredential, withoutCredential } from './credentials.js';
+import { refusesCredential } from './credentials.js';
 import type { IdMap } from './id-map.js';
 import { withMasksFilled } from './masks.js';
 import type { Step } from './select.js';

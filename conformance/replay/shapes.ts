@@ -1,19 +1,19 @@
 // Traffic that needs records which a fresh account lacks cannot be replayed. Its answers can still show whether the
 // twin's have the same fields, of the same types.
 import type { Connector } from '../../runtime/connector.js';
+import type { Cassette } from '../../runtime/har/cassette.js';
+import { withCredential, withoutCredential } from '../../runtime/http/credentials.js';
+import { parseBody } from '../../runtime/http/parse-body.js';
 import { testKey } from '../../runtime/http/request.js';
+import { mapRequestValues } from '../../runtime/http/request-values.js';
 import { InputError } from '../../runtime/input-error.js';
 import { type Fields, isFields, own, put } from '../../runtime/json.js';
 import { Service } from '../../runtime/service.js';
 import { createWorld } from '../../runtime/world/create.js';
 import type { World } from '../../runtime/world/world.js';
-import type { Cassette } from '../har/cassette.js';
 import type { Settings } from '../settings.js';
-import { parseBody } from './body.js';
-import { withCredential, withoutCredential } from './credentials.js';
 import { ErrorShape } from './error-shape.js';
 import { requestOf } from './play.js';
-import { mapRequestValues } from './request-values.js';
 import { labelOf, type Step, select } from './select.js';
 
 export interface ShapeReport {

@@ -1,6 +1,6 @@
+import type { Cassette } from '../../runtime/har/cassette.js';
 import type { Service } from '../../runtime/service.js';
 import { tierOf } from '../../runtime/tier.js';
-import type { Cassette } from '../har/cassette.js';
 import type { Settings } from '../settings.js';
 import { causeOf, knownReason } from './cause.js';
 import type { FieldCounts } from './compare-bodies.js';

@@ -1,6 +1,6 @@
+import { parseBody } from '../../runtime/http/parse-body.js';
 import { isFields } from '../../runtime/json.js';
 import type { Exchange } from '../har/index.js';
-import { parseBody } from '../replay/body.js';
 import { snakeCase } from '../replay/field-rules.js';
 
 /** Replay takes this to match any text. */

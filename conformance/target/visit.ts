@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { withoutCredential } from '../../runtime/http/credentials.js';
 import type { Exchange as Recorded } from '../har/index.js';
 import type { Catalog } from '../properties/catalog.js';
 import { Client } from '../properties/client.js';
 import type { Command } from '../properties/commands.js';
 import { type Exchange, isWrite } from '../properties/exchange.js';
 import { Runner } from '../properties/runner.js';
-import { withoutCredential } from '../replay/credentials.js';
 import { RESTRAINT } from './bounds.js';
 import { cleanUp, cleanUpCost, type Leftover } from './clean-up.js';
 import { type Link, Stop } from './link.js';

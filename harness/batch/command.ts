@@ -15,9 +15,14 @@ export interface CommandOptions {
 }
 
 /** Linux starts no program with a variable of 128 KiB. */
-const LONGEST_VARIABLE = 120 * 1024;
-/** With these, an agent could reach other runs. */
-const WITHHELD = { TWINSMITH_POSTGRES_SERVER: undefined, TWINSMITH_QUEUE: undefined, TWINSMITH_TOKEN: undefined };
+export const LONGEST_VARIABLE = 120 * 1024;
+/** With these, an agent could reach other runs, or try guesses at who a stand-in is. */
+const WITHHELD = {
+  TWINSMITH_POSTGRES_SERVER: undefined,
+  TWINSMITH_QUEUE: undefined,
+  TWINSMITH_TOKEN: undefined,
+  TWINSMITH_SCRUB_KEY: undefined,
+};
 
 export const commandLine = (words: readonly string[]): string => withoutSecrets(words.map(shellWord).join(' '));
 

@@ -74,10 +74,10 @@ ${headerPart(summary)}
 /** As base64, which can hold no markup. */
 const pack = (value: unknown): string => gzipSync(JSON.stringify(value)).toString('base64');
 
-const hashOf = (text: string): string => `sha256-${createHash('sha256').update(text).digest('base64')}`;
+export const hashOf = (text: string): string => `sha256-${createHash('sha256').update(text).digest('base64')}`;
 
 /** The build bundles these from `browser/`. */
-function asset(name: string): string {
+export function asset(name: string): string {
   const root = dirname(createRequire(import.meta.url).resolve('twinsmith/package.json'));
   return readFileSync(join(root, 'dist/browser', name), 'utf8');
 }

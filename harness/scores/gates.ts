@@ -23,6 +23,7 @@ const AMOUNTS: Record<string, (scores: Scores) => number | undefined> = {
   tokens: ({ tokens }) => (tokens ? tokens.input + tokens.output : undefined),
 };
 const SCORES = new Map(Object.entries({ ...RATES, ...AMOUNTS }));
+const SCORE_NAMES = { rates: Object.keys(RATES), amounts: Object.keys(AMOUNTS) };
 const TESTS = {
   '>': (value: number, limit: number) => value > limit,
   '>=': (value: number, limit: number) => value >= limit,
@@ -33,14 +34,16 @@ const TESTS = {
 export const isRate = (score: string): boolean => Object.hasOwn(RATES, score);
 
 /** Reads a gate such as "pass-rate >= 95%". */
-export function parseGate(text: string, where: string): Gate {
+export function parseGate(text: string, where: string, { rates, amounts } = SCORE_NAMES): Gate {
   const [, score = '', test, number, percent] = /^\s*([\w-]+)\s*([<>]=?)\s*(\d+(?:\.\d+)?)\s*(%?)\s*$/.exec(text) ?? [];
-  if (!test) throw new InputError(`"${text}" is not a gate`, where, 'Write one as "pass-rate >= 95%", in quotes.');
-  if (!SCORES.has(score)) throw new InputError(`there is no score "${score}"`, where, suggest(score, SCORES.keys()));
+  if (!test) throw new InputError(`"${text}" is not a gate`, where, `Write one as "${rates[0]} >= 95%", in quotes.`);
+  const names = [...rates, ...amounts];
+  if (!names.includes(score)) throw new InputError(`there is no score "${score}"`, where, suggest(score, names));
   const limit = percent ? Number(`${number}e-2`) : Number(number);
-  if (isRate(score) && limit > 1)
+  if (rates.includes(score) && limit > 1)
     throw new InputError(`${score} is never above 100%`, where, 'Write a share as 95% or 0.95.');
-  if (!isRate(score) && percent) throw new InputError(`${score} is not a share`, where, 'Leave out the % sign.');
+  if (!rates.includes(score) && percent)
+    throw new InputError(`${score} is not a share`, where, 'Leave out the % sign.');
   return { score, test: test as Gate['test'], limit };
 }
 
@@ -61,5 +64,8 @@ export function gatesFor(scenario: ScenarioSummary, given: readonly Gate[], scor
 /** A score that was not measured fails its gate. */
 export function judgeGate(gate: Gate, scenario: string, scores: Scores): GateResult {
   const value = (scores.runs > 0 ? SCORES.get(gate.score)?.(scores) : undefined) ?? null;
-  return { ...gate, scenario, value, pass: value !== null && TESTS[gate.test](value, gate.limit) };
+  return { ...gate, scenario, value, pass: clears(gate, value) };
 }
+
+export const clears = ({ test, limit }: Gate, value: number | null): boolean =>
+  value !== null && TESTS[test](value, limit);

@@ -80,7 +80,7 @@ function phrasesOf(evidence: Evidence, accounts: readonly Account[]): string[] {
   return strays.map(strayPhrase);
 }
 
-const byRequest = (strays: readonly Stray[]): Stray[][] =>
+export const byRequest = (strays: readonly Stray[]): Stray[][] =>
   [...grouped(strays, ({ entry }) => [entry]).values()].map(headlines);
 
 /** Of what one request changed, that which it was for. */

@@ -38,26 +38,39 @@ export function barPlot(parts: readonly { count: number; tone: Tone }[], whole: 
 
 /** @param points Oldest first. */
 export function trendPlot(points: readonly TrendPoint[]): Html {
+  const rates = points.map(({ id, agent, passRate }) => ({
+    rate: passRate,
+    title: `${id}: ${percent(passRate.value)} of ${passRate.of} runs, by ${agent}`,
+  }));
+  return ratesPlot('Pass rates', rates, [points[0] ? moment(points[0].startedAt) : '', 'This batch']);
+}
+
+/** @param ends What the first and the last point are called. */
+export function ratesPlot(
+  name: string,
+  points: readonly { rate: Rate; title: string }[],
+  ends: [string, string],
+): Html {
   const x = (index: number): string => at((index + 0.5) / points.length);
   const y = (share: number): string => (150 - share * 130).toFixed(1);
-  const marks = points.map(({ id, agent, passRate }, index) => {
-    const earlier = points[index - 1]?.passRate;
+  const marks = points.map(({ rate, title }, index) => {
+    const earlier = points[index - 1]?.rate;
     const last = index === points.length - 1;
     return html`<g>
-      <title>${id}: ${percent(passRate.value)} of ${passRate.of} runs, by ${agent}</title>
-      ${earlier && html`<line class="path" x1="${x(index - 1)}" x2="${x(index)}" y1="${y(earlier.value)}" y2="${y(passRate.value)}"/>`}
-      <line class="interval" x1="${x(index)}" x2="${x(index)}" y1="${y(passRate.low)}" y2="${y(passRate.high)}"/>
-      <circle cx="${x(index)}" cy="${y(passRate.value)}" r="${last ? 5 : 3.5}"/>
-      ${(last || points.length <= 6) && html`<text class="value" x="${x(index)}" y="${y(passRate.high)}" dy="-8">${percent(passRate.value)}</text>`}
+      <title>${title}</title>
+      ${earlier && html`<line class="path" x1="${x(index - 1)}" x2="${x(index)}" y1="${y(earlier.value)}" y2="${y(rate.value)}"/>`}
+      <line class="interval" x1="${x(index)}" x2="${x(index)}" y1="${y(rate.low)}" y2="${y(rate.high)}"/>
+      <circle cx="${x(index)}" cy="${y(rate.value)}" r="${last ? 5 : 3.5}"/>
+      ${(last || points.length <= 6) && html`<text class="value" x="${x(index)}" y="${y(rate.high)}" dy="-8">${percent(rate.value)}</text>`}
     </g>`;
   });
   const lines = [0, 0.5, 1].map(
     (share) => html`<line class="grid" x1="0" x2="100%" y1="${y(share)}" y2="${y(share)}"/>
       <text class="axis" x="-8" y="${y(share)}" dy="4">${percent(share)}</text>`,
   );
-  const label = `Pass rates, oldest first: ${points.map(({ passRate }) => percent(passRate.value)).join(', ')}`;
+  const label = `${name}, oldest first: ${points.map(({ rate }) => percent(rate.value)).join(', ')}`;
   return html`<figure class="trend">
     <svg class="plot plain" height="158" role="img" aria-label="${label}">${lines}${marks}</svg>
-    <figcaption><span>${points[0] && moment(points[0].startedAt)}</span><span>This batch</span></figcaption>
+    <figcaption><span>${ends[0]}</span><span>${ends[1]}</span></figcaption>
   </figure>`;
 }

@@ -62,13 +62,13 @@ function totalWrong({ scores: { moneyWrong: means, runs } }: Summary): string {
   return totals.some(([, total]) => total > 0) ? `${moneyWrong(Object.fromEntries(totals))} in all` : '';
 }
 
-function rateTile(label: string, rate: Rate | null, what: string): Html {
+export function rateTile(label: string, rate: Rate | null, what: string): Html {
   return rate
     ? tile(label, percent(rate.value), `${amount(rate.count)} of ${amount(rate.of)} ${what}`)
     : tile(label, undefined, 'No run counts towards it');
 }
 
-function tile(label: string, value: string | undefined, note: string): Html {
+export function tile(label: string, value: string | undefined, note: string): Html {
   return html`<div><dt>${label}</dt>
     <dd class="${value ? 'figure' : 'figure unmeasured'}">${value ?? NOT_MEASURED}</dd><dd class="note">${note}</dd>
   </div>`;

@@ -1,3 +1,5 @@
+export const HAR_FORMAT = 1;
+
 export interface RecordedRequest {
   readonly method: string;
   /** Absolute, with its query string. */

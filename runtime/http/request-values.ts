@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import type { WireRequest } from '../../runtime/http/message.js';
-import { isFields } from '../../runtime/json.js';
-import { parseBody } from './body.js';
+import { isFields } from '../json.js';
+import type { WireRequest } from './message.js';
+import { parseBody } from './parse-body.js';
 
 export type Scalar = string | number;
 

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { InputError } from '../../runtime/input-error.js';
-import { bracketed, own, put, valueAt } from '../../runtime/json.js';
-import { parseIso } from '../../runtime/time.js';
-import type { Cassette, Exchange, RecordedRequest, RecordedResponse } from './cassette.js';
-import { HAR_FORMAT } from './write.js';
+import { InputError } from '../input-error.js';
+import { bracketed, own, put, valueAt } from '../json.js';
+import { parseIso } from '../time.js';
+import { type Cassette, type Exchange, HAR_FORMAT, type RecordedRequest, type RecordedResponse } from './cassette.js';
 
 const text = z.string().nullish();
 const flag = z.boolean().nullish();
