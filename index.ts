@@ -13,6 +13,8 @@ import type { Api as ZendeskApi } from './generated/zendesk/index.js';
 import type { TestOptions } from './harness/batch/batch.js';
 import type { Summary } from './harness/batch/result.js';
 import type { OpenRunOptions } from './harness/history/find.js';
+import type { ShadowSummary } from './harness/shadow/result.js';
+import type { ShadowOptions } from './harness/shadow/shadow.js';
 import { World } from './harness/world.js';
 import type { UntypedApi } from './runtime/connector.js';
 import { useCatalog } from './runtime/load-connector.js';
@@ -25,6 +27,8 @@ export { AssertionFailure, type Finding, NotUnderstood, type Verdict } from './h
 export type { Agent, AgentInput } from './harness/batch/agent.js';
 export type { RunResult, Scores, Summary } from './harness/batch/result.js';
 export type { Action } from './harness/observe/actions.js';
+export type { ShadowEvent } from './harness/shadow/event.js';
+export type { ShadowResult, ShadowSummary } from './harness/shadow/result.js';
 export type { Call, Connector, Handler } from './runtime/connector.js';
 export type { Fault } from './runtime/faults/fault.js';
 export { InputError } from './runtime/input-error.js';
@@ -32,7 +36,7 @@ export type { RefusedHost } from './runtime/intercept/network.js';
 export type { Change } from './runtime/world/changes.js';
 export type { JournalEntry } from './runtime/world/journal.js';
 export type { EnvironmentOptions, RunOptions, SeedData, State } from './runtime/world/world.js';
-export type { LoadOptions, OpenRunOptions, TestOptions, World, WorldOptions };
+export type { LoadOptions, OpenRunOptions, ShadowOptions, TestOptions, World, WorldOptions };
 
 useCatalog(() => import('./generator/catalog/index.js'));
 
@@ -81,6 +85,11 @@ export async function loadWorld<const S extends Sources = readonly string[]>(
 /** Runs an agent on scenarios, as `twinsmith test` does, and returns its scores and gates. */
 export async function testAgent(options: TestOptions): Promise<Summary> {
   return (await import('./harness/batch/batch.js')).runBatch(options);
+}
+
+/** Runs a candidate on production's events, as `twinsmith shadow` does, and compares what each changed. */
+export async function shadowAgent(options: ShadowOptions): Promise<ShadowSummary> {
+  return (await import('./harness/shadow/shadow.js')).runShadow(options);
 }
 
 /** Reopens the world of a run that did not pass, as it was after any step. Each call gives a world of its own. */

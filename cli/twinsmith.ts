@@ -7,6 +7,7 @@ import { initCommand } from './twinsmith/init.js';
 import { mcpCommand } from './twinsmith/mcp.js';
 import { reportCommand } from './twinsmith/report.js';
 import { serveCommand } from './twinsmith/serve.js';
+import { shadowCommand } from './twinsmith/shadow.js';
 import { testCommand } from './twinsmith/test.js';
 import { workerCommand } from './twinsmith/worker.js';
 
@@ -18,6 +19,7 @@ await run(
     .addCommand(draftCommand())
     .addCommand(testCommand())
     .addCommand(workerCommand())
+    .addCommand(shadowCommand())
     .addCommand(reportCommand())
     .addCommand(historyCommand())
     .addCommand(mcpCommand()),

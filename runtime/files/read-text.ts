@@ -36,12 +36,15 @@ export function unpack(bytes: Buffer, where: string): Buffer {
   }
 }
 
-/** Decodes UTF-8 or UTF-16, with or without a byte-order mark, and turns every line ending into LF. */
-export function decodeText(bytes: Buffer, where: string): string {
-  const [first, second] = bytes;
+export function encodingOf([first, second]: Buffer): string {
   const littleEndian = (first === 0xff && second === 0xfe) || (first !== 0 && second === 0);
   const bigEndian = (first === 0xfe && second === 0xff) || (first === 0 && second !== 0);
-  const encoding = littleEndian ? 'utf-16le' : bigEndian ? 'utf-16be' : 'utf-8';
+  return littleEndian ? 'utf-16le' : bigEndian ? 'utf-16be' : 'utf-8';
+}
+
+/** Decodes UTF-8 or UTF-16, with or without a byte-order mark, and turns every line ending into LF. */
+export function decodeText(bytes: Buffer, where: string): string {
+  const encoding = encodingOf(bytes);
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   } catch {

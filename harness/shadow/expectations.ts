@@ -1,0 +1,180 @@
+// Says what production did as a scenario's `expect` would, so that a shadow run and its draft judge a candidate alike.
+import { InputError } from '../../runtime/input-error.js';
+import { isFields, isSame, own } from '../../runtime/json.js';
+import { isoTime } from '../../runtime/time.js';
+import { otherChanges, type Stray } from '../assert/judge/others.js';
+import { askedFor } from '../evidence/asked.js';
+import { type Evidence, grouped, type Life } from '../evidence/evidence.js';
+import type { Place } from '../scenario/place.js';
+import type { ExpectationData } from '../scenario/shape.js';
+import { readTurn } from '../scenario/turns.js';
+import { byRequest } from '../verdict/changes.js';
+import { type Matched, matchExpected } from '../verdict/expected.js';
+import { valuesAt } from '../vocabulary/fields.js';
+import { Money, parseMoney } from '../vocabulary/money.js';
+
+type Tests = NonNullable<ExpectationData['with']>;
+
+/** An agent may word these its own way, however short. */
+const PROSE =
+  /(^|[._])(subject|title|body|text|description|note|comment|message|memo|summary|content|snippet|raw|html)(_|$)|(Subject|Title|Body|Description)$/;
+const MOST_ROUNDS = 6;
+const DEEPEST = 3;
+
+/** In a scenario, `$name` is a reference. */
+export const escaped = (text: string): string => text.replace(/\$(?=[A-Za-z{$])/g, '$$$$');
+
+/** @param place At the start of the event. */
+export function matchAll(evidence: Evidence, expect: ExpectationData[], place: Place): Matched[] {
+  return matchExpected(evidence, readTurn({ task: 'the task', expect }, place).expect);
+}
+
+export function holds(evidence: Evidence, expectation: ExpectationData, place: Place): boolean {
+  try {
+    return matchAll(evidence, [expectation], place).every(({ accounts }) => accounts.length > 0);
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+/** What each request was for comes first. Whatever is then neither that nor its side effect comes next. */
+export function expectationsOf(evidence: Evidence, place: Place): { expect: ExpectationData[]; matched: Matched[] } {
+  const taken = new Map<Life, Stray[]>();
+  let result = { expect: [] as ExpectationData[], matched: [] as Matched[] };
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const strays = otherChanges(
+      evidence,
+      result.matched.flatMap(({ accounts }) => accounts),
+    );
+    const next = byRequest(strays).flat();
+    if (next.length === 0) break;
+    for (const stray of next) taken.set(stray.life, [...(taken.get(stray.life) ?? []), stray]);
+    const wanted = merged(
+      [...taken].flatMap(([life, own]) => describe(evidence, life, own)),
+      evidence,
+    );
+    const checked = checkedAgainst(evidence, wanted, place);
+    if (isSame(checked.expect, result.expect)) break;
+    result = checked;
+  }
+  return result;
+}
+
+/** Production must meet its own expectations, so a test that it fails, or that no scenario could hold, is left out. */
+function checkedAgainst(
+  evidence: Evidence,
+  wanted: ExpectationData[],
+  place: Place,
+): ReturnType<typeof expectationsOf> {
+  try {
+    const matched = matchAll(evidence, wanted, place);
+    if (matched.every(({ met }) => met)) return { expect: wanted, matched };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  const expect = wanted.flatMap(({ with: tests = {}, ...deed }) => {
+    const kept = Object.entries(tests).filter(([name, test]) => testHolds(evidence, deed, name, test, place));
+    const narrowed = { ...deed, ...(kept.length > 0 && { with: Object.fromEntries(kept) }) };
+    return holds(evidence, narrowed, place) ? [narrowed] : [];
+  });
+  return { expect, matched: matchAll(evidence, expect, place) };
+}
+
+/** Whether any record of the expected change passes one of its tests. */
+export function testHolds(
+  evidence: Evidence,
+  deed: ExpectationData,
+  name: string,
+  test: Tests[string],
+  place: Place,
+): boolean {
+  const single = { ...deed, with: { [name]: test } };
+  if (!deed.create) return holds(evidence, single, place);
+  const made = evidence.touched.filter(({ kind, start }) => kind.id === deed.create && !start);
+  return [undefined, ...made.map((_, index) => index + 1)].some((count) =>
+    holds(evidence, { ...single, count }, place),
+  );
+}
+
+function describe(evidence: Evidence, life: Life, strays: readonly Stray[]): ExpectationData[] {
+  const { kind, id, start, now, latest } = life;
+  const target = `${kind.id}/${id}`;
+  if (start && !now) return [{ delete: target }];
+  const asked = askedFor(...life.steps.map(({ entry }) => entry));
+  const changed = [...new Set(strays.flatMap(({ change }) => change.fields ?? []))].filter(
+    (name) => name !== kind.resource.updatedAt,
+  );
+  const names = start
+    ? changed
+    : [...Object.keys(latest), ...Object.keys(kind.words.fields ?? {}).filter((name) => name === 'amount')];
+  const fresh = new Set(
+    evidence.touched.flatMap((one) =>
+      one.start ? [] : [`${one.kind.name} ${one.id}`, one.id.length > 7 ? one.id : ''],
+    ),
+  );
+
+  const testsAt = (path: string, before: unknown, value: unknown, isAsked: boolean): [string, Tests[string]][] => {
+    const field = kind.field(path);
+    if (!field || (start && isSame(before, value)) || path === kind.resource.id?.field || field.options?.length === 1)
+      return [];
+    const isRecipient = kind.words.role === 'act' && kind.words.names?.includes(path) === true;
+    const [sum] = field.type === 'money' ? kind.values(latest, field) : [];
+    if (sum instanceof Money && (start || isAsked || path === 'amount'))
+      return [[path, parseMoney(String(sum)) ? String(sum) : (value as number)]];
+    if (isFields(value) && Object.keys(value).length > 0) {
+      const keys =
+        isAsked && field.path.length < DEEPEST ? Object.keys({ ...(isFields(before) && before), ...value }) : [];
+      return keys.flatMap((key) =>
+        testsAt(`${path}.${key}`, isFields(before) ? own(before, key) : undefined, own(value, key), true),
+      );
+    }
+    const values = valuesAt(value, []).filter((one) => one !== '');
+    if (values.length === 0 || isFields(value)) return start && isAsked ? [[path, { empty: true }]] : [];
+    const isSetting = field.type === 'boolean' || field.options !== undefined;
+    if (!isAsked && !isSetting && !isRecipient && field.type !== 'link') return [];
+    const isFree = (one: unknown): boolean =>
+      typeof one === 'object' ||
+      fresh.has(String(one)) ||
+      (kind.links.get(path)?.some((resource) => fresh.has(`${resource} ${one}`)) ?? false) ||
+      (typeof one === 'string' && !isSetting && !isRecipient && (/\s/.test(one) || PROSE.test(path)));
+    const text = (one: unknown) => (typeof one === 'string' ? escaped(one) : (one as number | boolean));
+    if (field.many) {
+      const [had, has] = [start ? kind.values(start, field) : [], kind.values(latest, field)];
+      const [added, removed] = [
+        has.find((one) => !had.includes(one) && !isFree(one)),
+        had.find((one) => !has.includes(one) && !isFree(one)),
+      ];
+      const test = {
+        ...(added !== undefined && { contains: text(added) }),
+        ...(removed !== undefined && { lacks: text(removed) }),
+      };
+      if (Object.keys(test).length > 0) return [[path, test]];
+    }
+    if (field.many || isFree(value)) return start ? [[path, { empty: false }]] : [];
+    return [[path, field.type === 'time' && typeof value === 'number' ? isoTime(value) : text(value)]];
+  };
+
+  const tests = names.flatMap((name) => testsAt(name, start && own(start, name), own(latest, name), asked(name)));
+  return [
+    {
+      ...(start ? { update: target } : { create: kind.id }),
+      ...(tests.length > 0 && { with: Object.fromEntries(tests) }),
+    },
+  ];
+}
+
+/** Equal new records are counted, and those that move money are added up. */
+function merged(expectations: readonly ExpectationData[], { vocabulary }: Evidence): ExpectationData[] {
+  const sumOf = ({ create, with: tests }: ExpectationData): Money | undefined =>
+    vocabulary.kinds.get(create ?? '')?.words.role === 'act' ? parseMoney(String(tests?.amount)) : undefined;
+  const groups = grouped(expectations, (one) => [
+    JSON.stringify(sumOf(one) ? { ...one, with: { ...one.with, amount: sumOf(one)?.currency } } : one),
+  ]);
+  return [...groups.values()].map((same) => {
+    const [first] = same as [ExpectationData];
+    if (same.length === 1 || !first.create) return first;
+    if (!sumOf(first)) return { ...first, count: same.length };
+    return { ...first, with: { ...first.with, amount: String(Money.sum(same.flatMap((one) => sumOf(one) ?? []))) } };
+  });
+}
