@@ -9,6 +9,7 @@ const BENCHMARKS = {
   runs: async () => (await import('./runs.mjs')).benchRuns(),
   fleet: async () => (await import('./fleet.mjs')).benchFleet(),
   sandbox: async () => (await import('./fleet.mjs')).benchSandbox(),
+  shadow: async () => (await import('./shadow.mjs')).benchShadow(),
   billing: async () => (await import('./billing.mjs')).benchBilling(),
 };
 
