@@ -1,5 +1,13 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
+import { SkippedReporter } from './test/support/skipped.js';
+
+// With this set, every Node process that a test starts takes 100 ms longer. Only tests that install packages need it.
+process.env.TWINSMITH_TEST_CA_CERTS ??= process.env.NODE_EXTRA_CA_CERTS ?? '';
+delete process.env.NODE_EXTRA_CA_CERTS;
+
+/** These need a process whose sockets no run has patched yet. */
+const ALONE = ['test/intercept/**/*.test.ts'];
 
 /** These install packages, which takes minutes. Started late, one of them would run on alone at the end. */
 const SLOWEST = /\/(package|publish|python)\.test\.ts$/;
@@ -13,9 +21,14 @@ class SlowestFirst extends BaseSequencer {
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
+    projects: [
+      // Sharing modules between files saves loading the connectors for each.
+      { extends: true, test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: ALONE, isolate: false } },
+      { extends: true, test: { name: 'alone', include: ALONE } },
+    ],
     // The default leaves a core idle, which on a small machine is half of it.
     maxWorkers: '100%',
+    reporters: ['default', new SkippedReporter()],
     sequence: { sequencer: SlowestFirst },
     // Tests generate from real specs and start real processes; these limits only stop a hang.
     testTimeout: 240_000,

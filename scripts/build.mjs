@@ -1,13 +1,11 @@
 // Compiles the package, then copies the data files that compiled code reads from beside itself.
-import { spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, existsSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { tsc } from './compiler.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-const { status } = spawnSync(process.execPath, [tsc], { stdio: 'inherit' });
+const status = tsc();
 
 const isData = (path) => statSync(path).isDirectory() || /\.(json|md|cjs|py)$/.test(path);
 for (const folder of ['generated', 'generator/catalog', 'harness', 'runtime'].filter(existsSync)) {
@@ -15,4 +13,4 @@ for (const folder of ['generated', 'generator/catalog', 'harness', 'runtime'].fi
 }
 for (const bin of ['dist/cli/gen.js', 'dist/cli/launch.cjs'].filter(existsSync)) chmodSync(bin, 0o755);
 
-process.exit(status ?? 1);
+process.exit(status);

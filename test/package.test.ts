@@ -8,10 +8,13 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { folderWith, ROOT, SHOP } from './generator/generate-support.js';
 
+/** What only some twins need. */
+const HEAVY = ['pg', '@electric-sql', 'bullmq', 'ioredis', '@jetstreamapp', '@aws-sdk', 'openai', '@anthropic-ai'];
 const INSTALL_TIMEOUT = 600_000;
 // `npm test` exports this checkout's location, and a git hook its repository. The commands below must see neither.
 const env = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_config_local_prefix|GIT_)/.test(name))),
+  NODE_EXTRA_CA_CERTS: process.env.TWINSMITH_TEST_CA_CERTS,
   npm_config_prefer_offline: 'true',
   npm_config_audit: 'false',
   npm_config_fund: 'false',
@@ -53,17 +56,38 @@ async function serve(project: string, ...targets: string[]): Promise<Record<stri
   throw new Error('twinsmith serve ended before it was ready');
 }
 
-async function installAndUse(source: string): Promise<void> {
+async function followReadme(project: string): Promise<void> {
+  const commands = readFileSync(join(ROOT, 'README.md'), 'utf8').match(/^npx twinsmith (init|test) ?[^#\n]*/gm);
+  expect(commands).toHaveLength(2);
+  for (const command of commands) await run(project, 'sh', '-c', command);
+  expect(existsSync(join(project, 'report.html'))).toBe(true);
+
+  const example = join(project, 'refund-test');
+  cpSync(join(project, 'node_modules/twinsmith/examples/refund-test'), example, { recursive: true });
+  for (const sdk of ['stripe', '@sendgrid'])
+    symlinkSync(join(ROOT, 'node_modules', sdk), join(project, 'node_modules', sdk));
+  expect(await run(example, 'node', 'refund.test.mjs')).toContain('Created refund of $75.00');
+}
+
+async function installAndUse(source: string, { regenerates = false } = {}): Promise<void> {
   const project = folderWith({ 'package.json': { name: 'user', private: true }, 'spec.json': SHOP });
   await run(project, 'npm', 'install', source);
+  expect(HEAVY.filter((name) => existsSync(join(project, 'node_modules', name)))).toEqual([]);
+  await followReadme(project);
+  await expect(
+    run(project, 'npx', 'twinsmith', 'serve', 'postgres', '--sql', 'node_modules/twinsmith/examples/fleet/orders.sql'),
+  ).rejects.toThrow(/npm install --save-dev (pg|@electric-sql)/);
+
   const gen = join(project, 'node_modules/.bin/gen');
   // Away from the project, where no package can be resolved.
   const [shop, stripe] = [folderWith(), folderWith()];
   await run(project, gen, 'connector', 'shop', '--spec', 'spec.json', '--out', shop);
-  await run(project, gen, 'connector', 'stripe', '--out', stripe);
-  expect(readFileSync(join(stripe, 'index.ts'), 'utf8')).toContain("extends: 'stripe'");
+  if (regenerates) {
+    await run(project, gen, 'connector', 'stripe', '--out', stripe);
+    expect(readFileSync(join(stripe, 'index.ts'), 'utf8')).toContain("extends: 'stripe'");
+  }
 
-  const urls = await serve(project, shop, stripe);
+  const urls = await serve(project, shop, regenerates ? stripe : 'stripe');
   const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"name":"First"}' };
   const order = await (await fetch(`${urls.shop}/orders`, post)).json();
   expect(await (await fetch(`${urls.shop}/orders`)).json()).toEqual([{ id: order.id, name: 'First' }]);
@@ -81,12 +105,9 @@ test('installed from `npm pack`, it generates and serves', { timeout: INSTALL_TI
     .trim()
     .split('\n')
     .at(-1);
-  await installAndUse(join(destination, tarball ?? ''));
+  await installAndUse(join(destination, tarball ?? ''), { regenerates: true });
 });
 
-// npm installs every development dependency for this and builds twice, which takes about four minutes.
-const slowTest = test.runIf(process.env.TWINSMITH_SLOW_TESTS);
-
-slowTest('installed from a git URL, it generates and serves', { timeout: INSTALL_TIMEOUT }, async () => {
+test('installed from a git URL, it generates and serves', { timeout: INSTALL_TIMEOUT }, async () => {
   await installAndUse(`git+${pathToFileURL(copy)}`);
 });

@@ -75,6 +75,8 @@ const MEASURES = [
 
 export async function benchServer() {
   installPeers();
+  // The first start of ours compiles its code, and keeps that for the next.
+  for (const name in SERVERS) await serving(name, () => sleep(1500));
   const rows = [];
   for (const [label, unit, target, rounds, measure] of MEASURES) {
     const values = Object.fromEntries(Object.keys(SERVERS).map((name) => [name, []]));

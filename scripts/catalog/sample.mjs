@@ -1,12 +1,13 @@
 // Holds a fixed sample of the catalog to its index. Each spec is measured as in the sweep, and its code is type-checked.
+
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { extract } from 'tar';
 import { catalogEntry } from '../../dist/generator/catalog/entries.js';
 import { mockworld } from '../../dist/index.js';
+import { tsc } from '../compiler.mjs';
 import { RELEASE } from './corpus.mjs';
 import { measureSpec } from './measure.mjs';
 
@@ -64,6 +65,4 @@ const compilerOptions = {
   },
 };
 writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions, include: ['twins'] }));
-execFileSync(process.execPath, [createRequire(import.meta.url).resolve('typescript/bin/tsc'), '-p', folder], {
-  stdio: 'inherit',
-});
+if (tsc('--project', folder) !== 0) process.exitCode = 1;

@@ -1,0 +1,3 @@
+import { tsc } from './compiler.mjs';
+
+process.exit(tsc('--noEmit', '--incremental', 'false', '--tsBuildInfoFile', 'null') || tsc('--project', 'browser'));
