@@ -30,6 +30,8 @@ const REPLAY = z.strictObject({
   headersFromResponse: texts,
   /** Further masks that a recorder put in place of values. */
   wildcards: z.array(pattern).default([]),
+  /** Paths whose recorded answers are specs of the account's own objects. The twin is generated with them. */
+  describedBy: pattern.optional(),
   /** Further fields that hold ids. */
   ids: texts,
   /** Fields to add to the outcome fields, and fields to count as ordinary values. */

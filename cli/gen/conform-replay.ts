@@ -5,6 +5,7 @@ import type { Settings } from '../../conformance/settings.js';
 import type { Connector } from '../../runtime/connector.js';
 import { writeAtomic } from '../../runtime/files/write-atomic.js';
 import { counted, printable } from '../../runtime/text.js';
+import { asDescribed } from './conform-described.js';
 import { replayText } from './conform-replay-text.js';
 
 export interface ReplayFlags {
@@ -29,7 +30,9 @@ export async function runReplay(
 ): Promise<boolean> {
   const { only, seed, verbose, top = DEFAULT_TOP, minPass = 100 } = flags;
   const cassettes = readCassettes(path, (file) => console.error(printable(`warning: ${file}: not HAR, so left out`)));
-  const report = await replay(connector, cassettes, settings, { only, seed, path });
+  const { describedBy } = settings.replay;
+  const twin = describedBy ? await asDescribed(connector, cassettes, describedBy) : connector;
+  const report = await replay(twin, cassettes, settings, { only, seed, path });
   const ok = report.passPercent >= minPass;
   console.log(flags.json ? JSON.stringify({ ok, minPass, ...report }) : replayText(report, { top, verbose }));
   if (flags.writeVerified) writeVerified(report);

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError } from 'commander';
 import { InputError } from '../../runtime/input-error.js';
 import type { ReplayFlags } from './conform-replay.js';
@@ -50,14 +51,18 @@ async function conform(source: string, flags: Flags): Promise<void> {
 
 async function run(source: string, flags: Flags): Promise<boolean> {
   const { loadConnector } = await import('../../runtime/load-connector.js');
-  const { connector } = await loadConnector(source);
+  const { connector, folder } = await loadConnector(source);
 
   if (flags.replay !== undefined) {
     const { loadSettings } = await import('../../conformance/settings.js');
     const score = flags.shapes
       ? (await import('./conform-shapes.js')).runShapes
       : (await import('./conform-replay.js')).runReplay;
-    return score(connector, flags.replay, loadSettings(source, connector.definition.name), flags);
+    const settings = loadSettings(source, connector.definition.name);
+    // A connector that is not the shipped one has been made for its account already.
+    const isShipped = folder === fileURLToPath(new URL(`../../connectors/${source}`, import.meta.url));
+    const replay = { ...settings.replay, describedBy: isShipped ? settings.replay.describedBy : undefined };
+    return score(connector, flags.replay, { ...settings, replay }, flags);
   }
   const options = { ...flags, source };
   if (flags.target !== undefined) return runTarget(connector, options);

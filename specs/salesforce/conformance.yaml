@@ -1,6 +1,7 @@
 version: 1
 
 replay:
+  describedBy: '/sobjects/\w+/describe/?$'
   ids: [Id]
   known:
     - cause: "records.length: recorded N, twin less"

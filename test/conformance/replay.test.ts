@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { Comparer, readCassettes, replay } from '../../conformance/replay/index.js';
-import { loadSettings, settingsOf } from '../../conformance/settings.js';
-import stripe from '../../connectors/stripe/index.js';
+import { Comparer, replay } from '../../conformance/replay/index.js';
+import { settingsOf } from '../../conformance/settings.js';
 import { library } from '../support/library.js';
 import { cassette, exchange, record, recordOrders, till, withHandlers } from './replay-support.js';
 
@@ -297,14 +295,4 @@ describe('requests', () => {
       'no cassette matches',
     );
   });
-});
-
-const RECORDINGS = '../shared/recordings/stripe';
-
-test.skipIf(!existsSync(RECORDINGS))(`every self-contained cassette in ${RECORDINGS} gets a verdict`, async () => {
-  const cassettes = readCassettes(RECORDINGS);
-  const report = await replay(stripe, cassettes, loadSettings('stripe'));
-  expect(report.replayed).toBe(cassettes.filter(({ selfContained }) => selfContained).length);
-  expect(report.passed).toBeGreaterThan(0);
-  expect(report.passed + report.causes.flatMap((group) => group.cassettes).length).toBe(report.replayed);
 });

@@ -5,6 +5,7 @@ import { afterAll, expect, test } from 'vitest';
 import { designConnector } from '../../generator/design.js';
 import { planConnector } from '../../generator/generate.js';
 import { writePlan } from '../../generator/write-plan.js';
+import { gen } from '../generator/sync-support.js';
 import { errorOf, orgWith } from './support.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'twinsmith org '));
@@ -96,4 +97,29 @@ test.each([
   [{ openapi: '3.0.0' }, 'this is not a describe result'],
 ])('%j is refused', async (describe, message) => {
   await expect(plan(describe)).rejects.toThrow(message);
+});
+
+test('a replay takes the custom objects that its cassettes describe', async () => {
+  const exchange = (method, path, status, answer, body) => ({
+    request: {
+      method,
+      url: `https://example.my.salesforce.com/services/data/v62.0/sobjects/Crate__c${path}`,
+      headers: [{ name: 'content-type', value: 'application/json' }],
+      postData: body && { mimeType: 'application/json', text: JSON.stringify(body) },
+    },
+    response: { status, headers: [], content: { mimeType: 'application/json', text: JSON.stringify(answer) } },
+  });
+  const described = {
+    name: 'Crate__c',
+    keyPrefix: 'a0C',
+    fields: [{ name: 'Id', type: 'id' }, field('Size__c', 'string')],
+  };
+  const entries = [
+    exchange('POST', '', 201, { id: 'a0C000000000001EAA', success: true, errors: [] }, { Size__c: 'L' }),
+    exchange('GET', '/describe', 200, described),
+  ];
+  writeFileSync(join(folder, 'crate.har'), JSON.stringify({ log: { version: '1.2', entries } }));
+  const { stdout, stderr } = await gen(folder, ['conform', 'salesforce', '--replay', 'crate.har', '--json']);
+  expect(stderr).toContain('takes 1 description');
+  expect(JSON.parse(stdout)).toMatchObject({ replayed: 1, passed: 1 });
 });
