@@ -70,10 +70,10 @@ for (const name of INLINED) copyFileSync(join(root, 'node_modules', name, 'LICEN
 await Promise.all([
   script('serve', './cli/twinsmith/serve-alone.ts'),
   ...readdirSync(join(root, 'connectors')).map((name) => script(`connector-${name}`, `./connectors/${name}/index.ts`)),
-  // The script and the styles that a report holds inline.
+  // The script and the styles that a report and the live page hold inline.
   build({
     absWorkingDir: root,
-    entryPoints: ['browser/report.ts', 'browser/report.css'],
+    entryPoints: ['browser/report.ts', 'browser/report.css', 'browser/live.ts', 'browser/live.css'],
     outdir: 'dist/browser',
     bundle: true,
     minify: true,

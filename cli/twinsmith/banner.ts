@@ -15,6 +15,8 @@ export function banner(world: World, controlUrl: string, environment?: Record<st
   return [
     ...urls.map(([name, url]) => `${name.padEnd(width)}  ${url}`),
     '',
+    `Watch and steer the world at ${controlUrl}/`,
+    '',
     'Try:',
     ...requests.flatMap((line) => (line ? [`  ${line}`] : [])),
     '',

@@ -5,6 +5,7 @@ import { type Evidence, isRefused } from '../evidence/evidence.js';
 import { actionsOf } from '../observe/actions.js';
 import type { Kind } from '../vocabulary/kind.js';
 import type { Money } from '../vocabulary/money.js';
+import type { Vocabulary } from '../vocabulary/vocabulary.js';
 import type { Measures, RecordDiff, RecordedAction } from './result.js';
 
 const MOST_FIELDS = 12;
@@ -23,15 +24,20 @@ export function recordActions(evidence: Evidence, moments: ReadonlyMap<number, M
     .slice(0, MOST_ACTIONS)
     .map((action) => {
       const { entry, step, at } = moments.get(action.number) as Moment;
-      const changes = entry.changes.flatMap((change) => {
-        const kind = evidence.vocabulary.kind(change.service, change.resource);
-        return kind && kind.words.role !== 'bookkeeping' ? [diffOf(kind, change)] : [];
-      });
+      const changes = diffsOf(evidence.vocabulary, entry.changes);
       return { ...action, step, at, time: entry.time, outside: entry.outside, traceparent: entry.traceparent, changes };
     });
 }
 
-function diffOf(kind: Kind, { id, before, after, fields, kind: deed }: Change): RecordDiff {
+/** Without the changes that only keep the books. */
+export function diffsOf(vocabulary: Vocabulary, changes: readonly Change[]): RecordDiff[] {
+  return changes.flatMap((change) => {
+    const kind = vocabulary.kind(change.service, change.resource);
+    return kind && kind.words.role !== 'bookkeeping' ? [diffOf(kind, change)] : [];
+  });
+}
+
+export function diffOf(kind: Kind, { id, before, after, fields, kind: deed }: Change): RecordDiff {
   const record = after ?? before ?? {};
   const main = [
     'amount',

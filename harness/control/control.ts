@@ -29,7 +29,7 @@ interface Endpoint {
   readonly takes?: readonly string[];
   /** The key that a bare list stands for. */
   readonly list?: string;
-  run(id: string, body: Fields): unknown;
+  run(id: string, body: Fields, query: URLSearchParams): unknown;
 }
 
 /** Serves the control API for `first`, as the world `default`, and for its forks. Closing it closes them all. */
@@ -49,11 +49,14 @@ export async function serveControl(
         if (request.method === 'GET' && request.url === '/health') return json(200, { ok: true });
         const broken = foreignness(request, bind !== undefined);
         if (broken) throw new Refused(403, `The control API ${broken}.`);
+        const [path = ''] = request.url.split('?', 1);
+        if (request.method === 'GET' && path === '/') return (await import('../live/page.js')).livePage();
         if (bind && !isSameSecret?.(request.headers.authorization ?? '', `Bearer ${bind.token}`))
           throw new Refused(401, "The control API needs the server's token, as `Authorization: Bearer TOKEN`.");
-        const found = router.find(request.method, request.url.split('?', 1)[0] ?? '');
+        const found = router.find(request.method, path);
         if (!found) throw new Refused(404, `There is no ${request.method} ${request.url}. See /openapi.json.`);
-        return json(200, await found.target.run(found.params.id ?? '', bodyOf(request, found.target)));
+        const query = new URLSearchParams(request.url.slice(path.length));
+        return json(200, await found.target.run(found.params.id ?? '', bodyOf(request, found.target), query));
       } catch (thrown) {
         if (thrown instanceof Refused) return json(thrown.status, { error: thrown.message });
         if (thrown instanceof NotUnderstood)
@@ -95,6 +98,17 @@ function endpoints(worlds: Worlds): Router<Endpoint> {
 
   const table: Record<string, Endpoint> = {
     'GET /openapi.json': { run: () => JSON.parse(readFileSync(new URL('./openapi.json', import.meta.url), 'utf8')) },
+    // The live page's own, and so not in `openapi.json`.
+    'GET /live/{id}': {
+      run: async (id, _, query) => {
+        const { glanceAt } = await import('../live/glance.js');
+        return glanceAt(
+          world(id),
+          worlds.entries().map(([each]) => each),
+          query,
+        );
+      },
+    },
     'GET /worlds': { run: () => ({ worlds: worlds.entries().map((entry) => summary(...entry)) }) },
     'GET /worlds/{id}': { run: (id) => summary(id) },
     'GET /worlds/{id}/state': { run: (id) => world(id).state() },

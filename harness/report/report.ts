@@ -1,8 +1,4 @@
 // One HTML file. The overview is plain markup, so it reads without scripts; the runs are packed data for the script.
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { Batch, Rate, RunResult, Summary } from '../batch/result.js';
 import { narrowed, scenarioNames } from '../history/compare.js';
@@ -10,6 +6,7 @@ import type { History } from '../history/history.js';
 import { rateOf } from '../scores/statistics.js';
 import { Tally } from '../scores/tally.js';
 import { type ReportIndex, RUNS_PER_PACK } from './data.js';
+import { inlineAssets } from './inline.js';
 import { causesPart, permissionsPart } from './parts/findings.js';
 import { html } from './parts/html.js';
 import type { TrendPoint } from './parts/plots.js';
@@ -32,14 +29,7 @@ export async function* reportOf(history: History, batch: Batch, named?: string):
   }
   if (waiting.length > 0) packs.push(pack(waiting));
   const summary = tally.summary();
-  const [script, style] = [asset('report.js'), asset('report.css')];
-  const policy = [
-    "default-src 'none'",
-    `script-src '${hashOf(script)}'`,
-    `style-src '${hashOf(style)}'`,
-    "base-uri 'none'",
-    "form-action 'none'",
-  ];
+  const { script, style, policy } = inlineAssets('report');
 
   yield String(html`<!doctype html>
 <html lang="en">
@@ -74,15 +64,7 @@ ${headerPart(summary)}
 /** As base64, which can hold no markup. */
 const pack = (value: unknown): string => gzipSync(JSON.stringify(value)).toString('base64');
 
-export const hashOf = (text: string): string => `sha256-${createHash('sha256').update(text).digest('base64')}`;
-
-/** The build bundles these from `browser/`. */
-export function asset(name: string): string {
-  const root = dirname(createRequire(import.meta.url).resolve('twinsmith/package.json'));
-  return readFileSync(join(root, 'dist/browser', name), 'utf8');
-}
-
-/** Worst first. */
+export /** Worst first. */
 function faultRates(rows: readonly RunRow[]): FaultRate[] {
   const rates = [...new Set(rows.flatMap(({ faults }) => faults))].flatMap((fault) => {
     const met = rows.filter(({ faults, baseline }) => !baseline && faults.includes(fault));

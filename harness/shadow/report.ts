@@ -1,23 +1,22 @@
 // A shadow run as one HTML file, with no script.
 import { counted } from '../../runtime/text.js';
 import { amount, moment, moneyWrong, NOT_MEASURED, percent } from '../report/format.js';
+import { inlineAssets } from '../report/inline.js';
 import { badge, card, type Html, html, table } from '../report/parts/html.js';
 import { barPlot, ratesPlot } from '../report/parts/plots.js';
 import { rateTile, tile } from '../report/parts/verdict.js';
-import { asset, hashOf } from '../report/report.js';
 import type { Disagreement, ShadowSummary } from './result.js';
 import { changesText, gateWords, headline, timeOf } from './text.js';
 
 const DAYS_SHOWN = 60;
 
 export function shadowReport(summary: ShadowSummary): string {
-  const style = asset('report.css');
-  const policy = `default-src 'none'; style-src '${hashOf(style)}'; base-uri 'none'; form-action 'none'`;
+  const { style, policy } = inlineAssets('report', { scripted: false });
   const head = html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${summary.name}: Twinsmith shadow report</title>`;
   const body = html`<body>

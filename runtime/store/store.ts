@@ -50,6 +50,10 @@ export class Store {
     return this.read(table).scan(term, options) as Iterable<Row<T>>;
   }
 
+  count(table: string): number {
+    return this.read(table).size;
+  }
+
   /** Every row of a table, oldest first. */
   all<T>(table: string): Row<T>[] {
     return (this.read(table).all() as Row<T>[]).sort((a, b) => a.seq - b.seq);

@@ -62,6 +62,10 @@ export class Table {
     return this.rows.nextHigherPair(key)?.[1];
   }
 
+  get size(): number {
+    return this.rows.size;
+  }
+
   all(): Row[] {
     return this.rows.valuesArray();
   }

@@ -13,7 +13,7 @@ export function timelinePart({ task, reply, log, actions }: TurnResult): Html {
     ${task !== undefined && said}
     <div>
       <h3>What the world recorded</h3>
-      ${actions.length > 0 ? html`<ol class="steps">${actions.map(stepPart)}</ol>` : html`<p class="empty">Nothing.</p>`}
+      ${actions.length > 0 ? html`<ol class="steps">${actions.map(runStepPart)}</ol>` : html`<p class="empty">Nothing.</p>`}
     </div>
   </div>`;
 }
@@ -23,11 +23,22 @@ function speech(label: string, text = ''): Html {
   return html`<div class="speech ${label.toLowerCase()}"><h4>${label}</h4>${words}</div>`;
 }
 
-function stepPart(action: RecordedAction): Html {
+function runStepPart(action: RecordedAction): Html {
+  return stepPart(action, { when: action.kind === 'timer' ? moment(action.time * 1000) : `+${duration(action.at)}` });
+}
+
+interface StepOptions {
+  readonly when: string;
+  /** Goes under the changes. */
+  readonly more?: Html;
+  /** Otherwise the main change is open. */
+  readonly folded?: boolean;
+}
+
+export function stepPart(action: Omit<RecordedAction, 'at'>, { when, more, folded }: StepOptions): Html {
   const { step, kind, service, method, path, status, text, outcome, outside, tier, fault, changes } = action;
   const tone = outcome === 'failed' ? 'bad' : changes.length > 0 ? 'writes' : 'reads';
   const where = kind === 'timer' ? `${service} timer` : `${method} ${kind === 'request' ? service : ''}${path}`;
-  const when = kind === 'timer' ? moment(action.time * 1000) : `+${duration(action.at)}`;
   const main = changes.find(({ label }) => text.includes(label)) ?? changes[0];
   return html`<li class="${tone}">
     <span class="step" title="Step ${step}">${step}</span>
@@ -39,12 +50,12 @@ function stepPart(action: RecordedAction): Html {
         ${tier === 'stub' && badge('stub', 'warn')}
       </p>
       <p class="note"><code>${where}</code> ${kind !== 'timer' && `· ${status || 'no answer'}`} · <span class="whole">${when}</span></p>
-      ${changes.map((change) => diffPart(change, change === main))}
+      ${changes.map((change) => diffPart(change, !folded && change === main))}${more}
     </div>
   </li>`;
 }
 
-function diffPart({ kind, label, records, id, fields }: RecordDiff, open: boolean): Html {
+export function diffPart({ kind, label, records, id, fields }: RecordDiff, open: boolean): Html {
   const rows = fields.map(
     ({ name, before, after }) => html`<dt>${name}</dt>
       <dd>${before !== undefined && html`<del>${before || 'empty'}</del>`}${kind === 'updated' && ' → '}${after !== undefined && html`<ins>${after || 'empty'}</ins>`}</dd>`,
