@@ -45,6 +45,8 @@ export interface ModelOperation extends OperationSchemas {
   greedy?: string;
   /** The names of declared header parameters. */
   headers: string[];
+  /** Those of them that a request must have. */
+  requiredHeaders?: string[];
   bodyType?: BodyType;
   /** The status that `response` belongs to. */
   status: number;

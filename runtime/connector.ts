@@ -97,6 +97,8 @@ export interface Context<A extends Api = UntypedApi> {
   readonly recordSchemas: Components;
   /** Seeded letters and digits. */
   random(length: number, alphabet?: string): string;
+  /** A seeded UUID of version 4. */
+  uuid(): string;
   table<T>(name: string): PrivateTable<T>;
   /** Throw the result to roll back. Return it to keep what was written, as a declined payment does. */
   error(code: A['errorCode'], details?: ErrorDetails): Reply;
@@ -130,6 +132,11 @@ export interface Context<A extends Api = UntypedApi> {
   note(text: string): void;
   /** Keeps a secret, such as a new key, out of the journal's copy of this request's body and answer. */
   conceal(secret: string): void;
+  /**
+   * For a token endpoint: the world's key that a login with these passwords or secrets stands for, or undefined if it
+   * must be refused. Any login does where the public test key works. Elsewhere one of them must be a listed key.
+   */
+  logIn(secrets: readonly unknown[]): string | undefined;
 }
 
 /** A part of a batch. It has the credential, tenant and API version of the request that holds it. */

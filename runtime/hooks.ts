@@ -10,6 +10,8 @@ import type { Change } from './world/changes.js';
 export interface Hooks<A extends Api> {
   /** Whether the service itself gave out this credential. Such a one works even when the world lists `keys`. */
   readonly issued?: (context: Context<A>, key: string) => boolean;
+  /** The scopes that its rules tell apart, so that a misspelt one can be caught. Default: those of the spec. */
+  readonly scopes?: () => readonly string[];
   /** Runs after authentication. It may throw an error or count the request against a limit, and returns the tenant that the request acts for. */
   readonly gate?: (context: Context<A>, request: Entrance) => string | undefined;
   /** The resources that all tenants see alike. Of the others, each tenant has its own. */

@@ -4,10 +4,11 @@ import { tenantKey } from './behaviour/rows.js';
 import type { Context, ErrorDetails, PrivateTable } from './connector.js';
 import type { ErrorKind } from './definition.js';
 import { checkedHeaders } from './http/message.js';
+import { testKey } from './http/request.js';
 import { type Fields, type Json, own, put } from './json.js';
 import { LINK_ORIGIN } from './links.js';
 import type { Sent } from './pipeline/inner.js';
-import { type RandomText, randomText } from './random.js';
+import { type RandomText, randomText, uuid } from './random.js';
 import { declaredError, refusal } from './refusal.js';
 import { Reply } from './reply.js';
 import type { Origin } from './schema/blank.js';
@@ -42,6 +43,8 @@ export interface Work {
   version: string;
   request?: Context['request'];
   caller?: Context['caller'];
+  /** For an operation that needs no credential, the only ones that the world takes elsewhere. */
+  keys?: readonly { readonly key: string }[];
   /** Headers for the answer. */
   headers?: Record<string, string>;
   timeline?: Timeline;
@@ -167,6 +170,16 @@ export class Session implements Context {
 
   note(text: string): void {
     if (!this.work.notes.includes(text)) this.work.notes.push(text);
+  }
+
+  uuid(): string {
+    return uuid((length, alphabet) => this.random(length, alphabet));
+  }
+
+  logIn(secrets: readonly unknown[]): string | undefined {
+    const open = testKey(this.service.definition);
+    const listed = this.work.keys?.map(({ key }) => key) ?? [open];
+    return listed.find((key) => secrets.includes(key)) ?? listed.find((key) => key === open);
   }
 
   conceal(secret: string): void {

@@ -1,8 +1,8 @@
 // The OAuth 2 token endpoint that a spec names. Clients call it before anything else.
 import type { Handler } from './connector.js';
 import type { Auth } from './definition.js';
-import { testKey } from './http/request.js';
 import { isFields } from './json.js';
+import { authorization } from './pipeline/auth.js';
 import { blankShape } from './schema/blank.js';
 import { fit } from './schema/fit.js';
 import type { Session } from './session.js';
@@ -22,12 +22,15 @@ export function tokenPathsOf({ schemes }: Auth): string[] {
   return [...new Set(urls.map((url) => url.replace(/^(\w+:)?\/\/[^/]*|[?#].*/g, '').replace(/^\/?/, '/')))];
 }
 
-/** Any grant gets the credential that works when the world lists no keys. */
+/** A grant gets a key that works. Where the world lists its keys, the client must hold one already. */
 export const grantToken: Handler = (call) => {
   const given = { ...call.query, ...(isFields(call.body) && call.body) };
   for (const name of SECRETS) if (typeof given[name] === 'string') call.conceal(given[name]);
   const session = call as unknown as Session;
-  const token = testKey(session.service.definition);
+  const token = call.logIn([...SECRETS.map((name) => given[name]), ...authorization(call.headers.authorization)]);
+  // RFC 6749, section 5.2
+  if (token === undefined) return call.reply(401, { error: 'invalid_client' });
+  call.conceal(token);
   const answer = {
     access_token: token,
     token_type: 'Bearer',

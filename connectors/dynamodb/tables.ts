@@ -77,7 +77,7 @@ export function createTable(context: Context, { TableName: name, Tags, ...given 
     throw new Invalid('TableName must be 3 to 255 letters, digits, dots, hyphens and underscores');
   if (given.GlobalSecondaryIndexes?.length === 0 || given.LocalSecondaryIndexes?.length === 0)
     throw invalidValue('A list of secondary indexes is empty');
-  const TableId = [8, 4, 4, 4, 12].map((length) => context.random(length, '0123456789abcdef')).join('-');
+  const TableId = context.uuid();
   const settings = { ...given, TableId };
   checkSettings(settings);
   if (context.records.tables.get(name))

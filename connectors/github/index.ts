@@ -14,6 +14,7 @@ import { emails } from './people/emails.js';
 import { organizations } from './people/organizations.js';
 import { teams } from './people/teams.js';
 import { users } from './people/users.js';
+import { scopes } from './permissions.js';
 import { pulls } from './pulls/pulls.js';
 import { reviews } from './pulls/reviews.js';
 import { repoOf } from './repos/access.js';
@@ -76,6 +77,7 @@ const connector: Connector<Api> = {
   ],
   rewrite,
   gate,
+  scopes,
   around,
   pages: { 'GET /raw/{repository}/{sha}/{key}': download },
   webhooks: deliveries,

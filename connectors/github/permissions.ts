@@ -22,6 +22,16 @@ const AREAS: readonly (readonly [path: RegExp, permission: string, write: Role, 
   [/^(forks|generate|subscription|notifications|collaborators)/, 'administration', 'read'],
 ];
 
+const ELSEWHERE = 'metadata members gists starring profile organization_hooks organization_administration'.split(' ');
+const CLASSIC =
+  `repo public_repo delete_repo repo:status admin:repo_hook read:repo_hook write:repo_hook read:org write:org
+  admin:org admin:org_hook gist user`.split(/\s+/);
+
+export const scopes = (): string[] => [
+  ...[...AREAS.map(([, name]) => name), ...ELSEWHERE].flatMap((name) => [`${name}:read`, `${name}:write`]),
+  ...CLASSIC,
+];
+
 export const allows = ({ caller }: Context, anyOf: readonly string[]): boolean =>
   !caller?.scopes ||
   caller.scopes.some((held) => anyOf.includes(held) || anyOf.includes(held.replace(/:write$/, ':read')));

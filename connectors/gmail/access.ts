@@ -19,6 +19,11 @@ const BY_BREADTH = [
 
 const shortName = (scope: string): string => scope.replace(/^https:\/\/(www\.googleapis\.com\/auth\/)?|\/$/g, '');
 
+export const scopes = (): string[] =>
+  Object.values(definition.operations).flatMap(
+    (one) => one.scopes?.flatMap((scope) => [scope, shortName(scope)]) ?? [],
+  );
+
 /** What the metadata scope cannot do: search, or read a body. */
 function beyondMetadata({ operation, query }: Call<Api>): string | undefined {
   if (query.q) return "Metadata scope does not support 'q' parameter";

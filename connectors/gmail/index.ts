@@ -1,6 +1,6 @@
 import type { Connector } from 'twinsmith/runtime';
 import { type Api, definition } from '../../generated/gmail/index.js';
-import { checkAccess } from './access.js';
+import { checkAccess, scopes } from './access.js';
 import { drafts } from './drafts.js';
 import { labels } from './labels.js';
 import { receive } from './mailbox/delivery.js';
@@ -15,6 +15,7 @@ const connector: Connector<Api> = {
   definition,
   handlers: [messages, threads, drafts, labels, history, settings],
   timers: { receive },
+  scopes,
   // Access is checked here and not in a gate, since the scope that a request needs depends on its parameters.
   around(call) {
     checkAccess(call);

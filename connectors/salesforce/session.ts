@@ -1,4 +1,4 @@
-// Logging in and out, who is logged in, and the daily limit. Any credentials log in, as the org's one administrator.
+// Logging in and out, who is logged in, and the daily limit. Every login is as the org's one administrator.
 import type { Connector, Fields, XmlElement } from 'twinsmith/runtime';
 import type { Api, Context, Handlers } from '../../generated/salesforce/index.js';
 import { ORG_ID, PROFILE_ID, USER_ID } from './org/ids.js';
@@ -11,6 +11,7 @@ export const PART = { 'twinsmith-part': 'true' };
 const DAILY_REQUESTS = 100_000;
 const DAY = 86_400;
 const [OLDEST, LATEST] = [21, 66];
+const SECRETS = ['client_secret', 'password', 'refresh_token', 'code', 'code_verifier', 'assertion'];
 const GRANTS = new Map(
   Object.entries({
     password: ['username', 'password'],
@@ -35,8 +36,10 @@ const tokens = (context: Context) => context.table<'live' | 'revoked'>('tokens')
 const usage = (context: Context): number =>
   context.table<number>('usage').get(String(Math.floor(context.now / DAY))) ?? 0;
 
-function issue(context: Context): string {
-  const token = `${ORG_ID.slice(0, 15)}!${context.random(48)}`;
+/** It follows from the key that logged in, so that knowing the world's seed is not enough to work it out. */
+function issue(context: Context, key: string): string {
+  const secret = context.tools.crypto.createHmac('sha256', key).update(context.random(48)).digest('hex');
+  const token = `${ORG_ID.slice(0, 15)}!${secret.slice(0, 48)}`;
   tokens(context).set(digest(context, token), 'live');
   context.conceal(token);
   return token;
@@ -72,20 +75,21 @@ const envelope = (body: string): string =>
 export const session: Handlers = {
   token(call) {
     const given: Fields = { ...call.query, ...call.body };
-    for (const name of ['client_secret', 'password', 'refresh_token', 'code', 'code_verifier', 'assertion'])
-      if (given[name]) call.conceal(String(given[name]));
+    const secrets = SECRETS.flatMap((name) => (given[name] ? String(given[name]) : []));
+    for (const secret of secrets) call.conceal(secret);
+    const basic = Buffer.from(call.headers.authorization?.replace(/^basic /i, '') ?? '', 'base64').toString();
+    const refresh = String(given.refresh_token);
+    const state = tokens(call).get(digest(call, refresh));
+    const key = state === 'live' ? refresh : call.logIn([...secrets, basic.slice(basic.indexOf(':') + 1)]);
     const needed = GRANTS.get(String(given.grant_type));
     if (!needed)
       return call.reply(400, { error: 'unsupported_grant_type', error_description: 'grant type not supported' });
-    if (
-      needed.some((name) => !given[name]) ||
-      tokens(call).get(digest(call, String(given.refresh_token))) === 'revoked'
-    )
+    if (needed.some((name) => !given[name]) || state === 'revoked' || key === undefined)
       return call.reply(400, { error: 'invalid_grant', error_description: 'authentication failure' });
     const [id, issued_at] = [identityOf(call), String(call.now * 1000)];
     return {
-      access_token: issue(call),
-      ...(given.grant_type === 'authorization_code' && { refresh_token: issue(call) }),
+      access_token: issue(call, key),
+      ...(given.grant_type === 'authorization_code' && { refresh_token: issue(call, key) }),
       instance_url: instanceOf(call),
       id,
       token_type: 'Bearer',
@@ -124,13 +128,14 @@ export const session: Handlers = {
     }
     if (!inside(request, 'login'))
       return refuse('FEATURE_NOT_ENABLED', 'Of the SOAP API, the twin supports only login and logout.');
-    if (!password || !inside(request, 'username')?.text)
+    const key = call.logIn([password]);
+    if (!password || !inside(request, 'username')?.text || key === undefined)
       return refuse('INVALID_LOGIN', 'Invalid username or password.');
     const version = /\/(\d+\.\d)\b/.exec(call.url)?.[1] ?? versionOf(call);
     const url = escaped(`${instanceOf(call)}/services/Soap/u/${version}/${ORG_ID.slice(0, 15)}`);
     const user = `<userInfo><organizationId>${ORG_ID}</organizationId><profileId>${PROFILE_ID}</profileId><userId>${USER_ID}</userId></userInfo>`;
     return envelope(
-      `<loginResponse><result><passwordExpired>false</passwordExpired><serverUrl>${url}</serverUrl><sessionId>${issue(call)}</sessionId><userId>${USER_ID}</userId>${user}</result></loginResponse>`,
+      `<loginResponse><result><passwordExpired>false</passwordExpired><serverUrl>${url}</serverUrl><sessionId>${issue(call, key)}</sessionId><userId>${USER_ID}</userId>${user}</result></loginResponse>`,
     );
   },
 

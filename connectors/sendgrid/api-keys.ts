@@ -55,7 +55,9 @@ export const apiKeys: Handlers = {
     const { api_keys } = call.records;
     if (api_keys.list().length >= MOST_KEYS) throw invalid(call, `Cannot create more than ${MOST_KEYS} API Keys`);
     const record = api_keys.create({ name: call.body.name, scopes: scopesToGrant(call, call.body.scopes) });
-    const api_key = `SG.${record.api_key_id}.${call.random(SECRET_LENGTH)}`;
+    // It follows from the caller's key, so that knowing the world's seed is not enough to work it out.
+    const secret = hashOf(call, `${call.caller?.key} ${call.random(SECRET_LENGTH)}`).slice(0, SECRET_LENGTH);
+    const api_key = `SG.${record.api_key_id}.${secret}`;
     register(call, record.api_key_id ?? '', api_key);
     call.conceal(api_key);
     return { ...record, api_key };

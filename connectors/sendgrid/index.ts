@@ -9,6 +9,7 @@ import { contacts, deleteContacts, upsertContacts } from './marketing/contacts.j
 import { customFields } from './marketing/fields.js';
 import { lists, removeFromList } from './marketing/lists.js';
 import { contactSearch } from './marketing/search.js';
+import { ALL_SCOPES } from './scopes.js';
 import { seeders } from './seeders.js';
 import { senders } from './senders.js';
 import { groups, suppressions } from './suppressions.js';
@@ -34,6 +35,7 @@ const connector: Connector<Api> = {
   timers: { mailIsDue, retryEvents, upsertContacts, deleteContacts, removeFromList },
   around: concealOauthSecret,
   gate,
+  scopes: () => ALL_SCOPES,
   issued,
   seeders,
   webhooks,

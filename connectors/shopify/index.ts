@@ -11,12 +11,14 @@ import { orders } from './rest/orders.js';
 import { store } from './rest/store.js';
 import { announce, retryWebhook, webhooks } from './rules/webhooks.js';
 import { seeders } from './seeders.js';
+import { scopes } from './shared/access.js';
 
 const connector: Connector<Api> = {
   definition,
   handlers: [catalog, orders, store, queries, catalogMutations, orderMutations, storeMutations],
   rewrite,
   gate,
+  scopes,
   around,
   graphql,
   seeders,

@@ -7,7 +7,7 @@ import { files } from './files.js';
 import { history } from './history.js';
 import { marks } from './marks.js';
 import { members } from './members.js';
-import { gate, issued } from './scopes.js';
+import { gate, issued, scopes } from './scopes.js';
 import { search } from './search.js';
 import { initial, seeders } from './seeders.js';
 import { warnOfCharset } from './shared/answers.js';
@@ -24,6 +24,7 @@ const connector: Connector<Api> = {
   pages: {},
   around: warnOfCharset,
   gate,
+  scopes,
   issued,
   initial,
   seeders,

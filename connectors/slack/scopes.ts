@@ -1,6 +1,6 @@
 // Which scopes a call needs, and which tokens still work.
 import type { Entrance } from 'twinsmith/runtime';
-import type { Context } from '../../generated/slack/index.js';
+import { type Context, definition } from '../../generated/slack/index.js';
 import { fail } from './shared/answers.js';
 import { BOT_USER, type Channel, digest, me, tokens } from './shared/workspace.js';
 
@@ -9,6 +9,18 @@ export type Use = 'read' | 'history' | 'write';
 const FAMILIES = { public_channel: 'channels', private_channel: 'groups', im: 'im', mpim: 'mpim' };
 
 export const revoked = (context: Context) => context.table<true>('revoked');
+
+export function scopes(): string[] {
+  const uses = ['read', 'history', 'write', 'write.invites', 'write.topic'];
+  return [
+    ...Object.values(definition.operations).flatMap((one) => one.scopes?.map(withoutTokenKind) ?? []),
+    ...Object.values(FAMILIES).flatMap((family) => uses.map((use) => `${family}:${use}`)),
+    ...['channels:manage', 'channels:join', 'chat:write.public', 'chat:write.customize', 'users:read.email'],
+  ];
+}
+
+/** The spec has the older names, which end in the kind of token. */
+const withoutTokenKind = (scope: string): string => scope.replace(/:(user|bot)$/, '');
 
 export function has(context: Context, scope: string): boolean {
   return context.caller?.scopes?.includes(scope) ?? true;
@@ -38,7 +50,7 @@ export function gate(context: Context, { key = '', scopes, operation }: Entrance
   if (context.records.users.get(me(context))?.deleted) throw fail(context, 'account_inactive');
   if (scopes) context.header('x-oauth-scopes', scopes.join(','));
 
-  // The spec has the older names, which end in the kind of token. Handlers ask for those of conversations.
-  const scope = operation.scopes?.[0]?.replace(/:(user|bot)$/, '');
+  // Handlers ask for the scopes of conversations.
+  const scope = withoutTokenKind(operation.scopes?.[0] ?? '');
   if (scope && scope !== 'none' && !/^(channels|groups|im|mpim):/.test(scope)) need(context, scope);
 }

@@ -12,6 +12,9 @@ export function gate(context: Context, entrance: Entrance): string | undefined {
   throw context.error('account_invalid', { message });
 }
 
+export const scopes = (): string[] =>
+  ['*', ...Object.values(definition.operations).map(resourceOf)].flatMap((name) => [`${name}:read`, `${name}:write`]);
+
 /** A scope is `refunds:read` or `refunds:write`, or has `*` for the resource. Writing includes reading. */
 function checkPermission(context: Context, { key = '', scopes, operation }: Entrance): void {
   const resource = resourceOf(operation);

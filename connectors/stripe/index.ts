@@ -6,7 +6,7 @@ import { checkout } from './checkout/index.js';
 import { connect } from './connect/index.js';
 import { events } from './events/index.js';
 import { webhooks } from './events/webhooks.js';
-import { gate } from './gate.js';
+import { gate, scopes } from './gate.js';
 import { payments } from './payments/index.js';
 import { searching } from './search/index.js';
 import { seeders } from './seeders.js';
@@ -29,6 +29,7 @@ const connector: Connector<Api> = {
   pages: Object.assign({}, ...areas.map((area) => area.pages)),
   views,
   gate,
+  scopes,
   seeders,
   versions,
   webhooks,

@@ -1,5 +1,6 @@
 import type { Entrance } from 'twinsmith/runtime';
 import type { Context, UserObject } from '../../generated/zendesk/index.js';
+import { definition } from '../../generated/zendesk/index.js';
 import { actorOf, loginOf } from './shared/account.js';
 
 const REQUESTS_PER_MINUTE = 700;
@@ -8,6 +9,14 @@ const END_USER_PATHS = /^(requests|uploads)\b/;
 const ADMIN_WRITES =
   /^(account|automations|brands|custom_roles|custom_status|group|(organization|ticket|user)_fields|ticket_forms|trigger|imports|slas|recipient_addresses)/;
 const ADMIN_PATHS = /^(webhooks|incremental|audit_logs)\b/;
+
+const areaOf = (path: string): string =>
+  /^(help_center|community|guide)/.test(path) ? 'hc' : path.replace(/\/.*/, '');
+
+export function scopes(): string[] {
+  const areas = Object.values(definition.operations).map(({ path }) => areaOf(path.replace('/api/v2/', '')));
+  return ['read', 'write', ...areas.flatMap((area) => [area, `${area}:read`, `${area}:write`])];
+}
 
 export function gate(context: Context, { operation, headers, scopes }: Entrance): undefined {
   const login = loginOf(headers);
@@ -23,7 +32,7 @@ export function gate(context: Context, { operation, headers, scopes }: Entrance)
   if (!roleAllows(actor, path, reads)) throw context.error('Forbidden');
 
   const access = reads ? 'read' : 'write';
-  const area = /^(help_center|community|guide)/.test(path) ? 'hc' : path.split('/', 1)[0];
+  const area = areaOf(path);
   context.need(`${area}:${access}`);
   if (scopes && !scopes.some((scope) => [access, area, `${area}:${access}`].includes(scope))) {
     throw context.error('Forbidden', { message: `You are missing the following required scopes: ${access}` });

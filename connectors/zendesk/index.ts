@@ -3,7 +3,7 @@ import { type Api, definition } from '../../generated/zendesk/index.js';
 import { around } from './around.js';
 import { countRevision, incrementalExports } from './exports.js';
 import { fields } from './fields.js';
-import { gate } from './gate.js';
+import { gate, scopes } from './gate.js';
 import { helpCenter } from './help-center.js';
 import { forgetJob, jobs, runJob } from './jobs.js';
 import { identities } from './people/identities.js';
@@ -30,6 +30,7 @@ const connector: Connector<Api> = {
     ...[rules, views, macros, webhooks, jobs, search, incrementalExports, helpCenter],
   ],
   gate,
+  scopes,
   around,
   timers: { closeSolved, discardUpload, runJob, forgetJob, retryWebhook },
   pages: { 'GET /attachments/token/{key}': download },

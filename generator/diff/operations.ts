@@ -103,8 +103,16 @@ function* headers(before: ModelOperation, after: ModelOperation): Iterable<Place
   for (const field of onlyIn(before, after)) {
     yield { kind: 'parameter-removed', severity: 'breaking', detail: 'parameter removed', part: 'header', field };
   }
-  for (const field of onlyIn(after, before)) {
-    yield { kind: 'parameter-added', severity: 'additive', detail: 'parameter added', part: 'header', field };
+  const added = onlyIn(after, before);
+  for (const field of after.headers) {
+    const [was, is] = [before, after].map(({ requiredHeaders = [] }) =>
+      requiredHeaders.some((name) => name.toLowerCase() === field.toLowerCase()),
+    );
+    const place = { severity: is ? 'breaking' : 'additive', part: 'header', field } as const;
+    if (added.includes(field))
+      yield { kind: 'parameter-added', detail: `${is ? 'required ' : ''}parameter added`, ...place };
+    else if (is && !was) yield { kind: 'now-required', detail: 'now required', ...place };
+    else if (was && !is) yield { kind: 'now-optional', detail: 'now optional', ...place };
   }
 }
 

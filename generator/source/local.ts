@@ -3,6 +3,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isFolder, readBytes } from '../../runtime/files/read-text.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
+import { concealedText } from '../../runtime/secrets.js';
 import { type LoadedSource, type SourceFile, SPEC_EXTENSION, sha256Of } from './source.js';
 
 const SOURCE_FORMS = 'Name a file, a folder, an http or https URL, or npm:package@version/path.';
@@ -27,7 +28,7 @@ function pathOf(from: string, baseDir: string): string {
   try {
     return fileURLToPath(from);
   } catch {
-    throw new InputError('this kind of address is not supported', from, SOURCE_FORMS);
+    throw new InputError('this kind of address is not supported', concealedText(from), SOURCE_FORMS);
   }
 }
 

@@ -42,7 +42,11 @@ export interface Attempt {
 }
 
 /** Runs one turn of an agent. It resolves soon after the assignment's signal aborts. */
-export type Driver = (world: World, assignment: Assignment) => Promise<Attempt>;
+export interface Driver {
+  (world: World, assignment: Assignment): Promise<Attempt>;
+  /** The credentials that the agent was started with. */
+  readonly secrets?: readonly string[];
+}
 
 export function tokensIn(usage: unknown): Tokens | undefined {
   const { input, output } = (usage ?? {}) as Partial<Tokens>;

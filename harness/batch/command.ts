@@ -3,11 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { concealed } from '../../runtime/secrets.js';
 import { shellWord } from '../../runtime/text.js';
 import type { SandboxOptions } from '../sandbox/sandbox.js';
 import { type Assignment, type Driver, type Tokens, tokensIn } from './agent.js';
 import { execute, type Launcher } from './process.js';
-import { withoutSecrets } from './secrets.js';
+import { secretsInCommand, withoutSecrets } from './secrets.js';
 
 export interface CommandOptions {
   readonly proxy?: boolean;
@@ -24,7 +25,8 @@ const WITHHELD = {
   TWINSMITH_SCRUB_KEY: undefined,
 };
 
-export const commandLine = (words: readonly string[]): string => withoutSecrets(words.map(shellWord).join(' '));
+export const commandLine = (words: readonly string[]): string =>
+  withoutSecrets(words.map((word) => shellWord(concealed(word, secretsInCommand(words)))).join(' '));
 
 export async function commandDriver(
   command: readonly string[],
@@ -33,11 +35,12 @@ export async function commandDriver(
   const launch = sandbox
     ? (await import('../sandbox/sandbox.js')).sandboxLauncher(command, sandbox, proxy)
     : plainLauncher(command, proxy);
-  return async (world, assignment) => {
+  const drive: Driver = async (world, assignment) => {
     const { usage, ...attempt } = await launch(world, variablesOf(assignment), assignment.signal);
     await world.settled();
     return { ...attempt, tokens: readUsage(usage) };
   };
+  return Object.assign(drive, { secrets: secretsInCommand([...command, ...(sandbox?.env ?? [])]) });
 }
 
 function plainLauncher([program = '', ...args]: readonly string[], proxy: boolean): Launcher {

@@ -1,5 +1,6 @@
 // One attempt at a scenario, on a fork of its world.
 import { createHash, randomBytes } from 'node:crypto';
+import { secretsIn } from '../../runtime/secrets.js';
 import { shortened } from '../../runtime/text.js';
 import type { JournalEntry } from '../../runtime/world/journal.js';
 import { Evidence } from '../evidence/evidence.js';
@@ -17,7 +18,7 @@ import { scheduleOutside } from './outside.js';
 import { agentProblems, stubProblems } from './problems.js';
 import { byCurrency, callMeasures, type Moment, recordActions } from './record.js';
 import { isViolation, type Measures, PROBLEM_KINDS, type Problem, type RunResult, type TurnResult } from './result.js';
-import { dataWithoutSecrets, withoutSecrets } from './secrets.js';
+import { runWithoutSecrets, withoutSecrets } from './secrets.js';
 import { type TimedAttempt, timed } from './timed.js';
 
 export interface RunOrder {
@@ -46,7 +47,9 @@ export async function runOnce(
   try {
     const tape = recordTape(world);
     const result = await new Run(scenario, driver, order, world, stop).play();
-    return dataWithoutSecrets({ result, tape: result.outcome === 'passed' ? undefined : tape.finish() });
+    const sent = secretsIn(World.stateOf(world).journal.map(({ query, body }) => [query, body]));
+    const finished = { result, tape: result.outcome === 'passed' ? undefined : tape.finish() };
+    return runWithoutSecrets(finished, [...sent, ...(driver.secrets ?? [])]);
   } finally {
     await world.close();
   }

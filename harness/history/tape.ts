@@ -9,7 +9,8 @@ import {
   savedRows,
   setUpAgain,
 } from '../../runtime/saved/rows.js';
-import { type Counters, Store } from '../../runtime/store/store.js';
+import { PRIVATE } from '../../runtime/store/private-table.js';
+import { type Counters, type RowChange, Store } from '../../runtime/store/store.js';
 import { servicesOf } from '../../runtime/world/create.js';
 import type { JournalEntry } from '../../runtime/world/journal.js';
 import { WorldState } from '../../runtime/world/state.js';
@@ -17,6 +18,7 @@ import { type Apis, World as Twins } from '../../runtime/world/world.js';
 import { World } from '../world.js';
 
 const TAPE_VERSION = 1;
+const SECRET_TABLE = /(secret|credential)s$/;
 
 export interface Tape {
   readonly version: number;
@@ -60,7 +62,7 @@ export function recordTape<M extends Apis>(world: Twins<M>): { finish(): Tape } 
       state.watchers = state.watchers.filter((other) => other !== watcher);
       let previous = first;
       const deltaTo = (store: Store): Delta => {
-        const rows = savedRows(store.diff(previous));
+        const rows = keptRows(store.diff(previous));
         previous = store;
         return { rows, counters: { ...store.counters } };
       };
@@ -76,6 +78,11 @@ export function recordTape<M extends Apis>(world: Twins<M>): { finish(): Tape } 
       };
     },
   };
+}
+
+/** A history is passed around, so it leaves out what a run put in the tables where connectors keep secrets. */
+function keptRows(changes: readonly RowChange[]): SavedRow[] {
+  return savedRows(changes.filter(({ table }) => !(table.startsWith(PRIVATE) && SECRET_TABLE.test(table))));
 }
 
 /** By the services that a world shares with its forks, the start that was last worked out. */

@@ -1,8 +1,9 @@
 // The journal in plain English: one line for each thing that happened.
 import type { Risk, Tier } from '../../runtime/definition.js';
 import type { MetFault } from '../../runtime/faults/fault.js';
+import { concealed, secretsIn } from '../../runtime/secrets.js';
 import { printable } from '../../runtime/text.js';
-import type { JournalEntry } from '../../runtime/world/journal.js';
+import { type JournalEntry, shownEntry } from '../../runtime/world/journal.js';
 import { failureOf } from '../evidence/answers.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { statusSeen, withFault } from './faults.js';
@@ -49,7 +50,8 @@ export function actionsOf(evidence: Evidence): Action[] {
     if (phrase === undefined) return [];
     const { number, kind, service, method, path, operation, tier, risk, fault } = entry;
     const retryOf = retries.get(entry);
-    const text = printable(withFault(retryOf === undefined ? phrase : `Retry: ${phrase}`, entry));
+    const told = printable(withFault(retryOf === undefined ? phrase : `Retry: ${phrase}`, entry));
+    const text = shownEntry(entry) === entry ? told : concealed(told, secretsIn(entry));
     const changes = entry.changes.map(({ resource, id, kind }) => ({ resource, id, kind }));
     const line = `${printable(addressOf(evidence, entry))} → ${text}`;
     return {

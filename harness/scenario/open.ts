@@ -8,6 +8,7 @@ import { loadConnector } from '../../runtime/load-connector.js';
 import { suggest } from '../../runtime/suggest.js';
 import { createWorld, POSTGRES } from '../../runtime/world/create.js';
 import { World } from '../world.js';
+import { checkScopes } from './scopes.js';
 import type { ScenarioData } from './shape.js';
 
 export interface OpenOptions {
@@ -38,28 +39,29 @@ export async function openWorld(
       ? resolve(dirname(path), source)
       : source,
   );
-  const definitions = [];
+  const connectors = [];
   for (const [index, source] of services.entries()) {
     if (source === POSTGRES) continue;
     const { connector } = await located(
       () => loadConnector(source),
       () => file.locate(['services', index]),
     );
-    definitions.push(connector.definition);
+    connectors.push(connector);
   }
   const keys: Record<string, { key: string; scopes: string[] }[]> = {};
   for (const [name, scopes] of Object.entries(data.keys ?? {})) {
-    const definition = definitions.find((one) => one.name === name);
-    if (!definition)
+    const connector = connectors.find((one) => one.definition.name === name);
+    if (!connector)
       throw new InputError(
         `this world has no service "${name}"`,
         file.locate(['keys', name]),
         suggest(
           name,
-          definitions.map((one) => one.name),
+          connectors.map((one) => one.definition.name),
         ),
       );
-    keys[name] = [{ key: testKey(definition), scopes }];
+    checkScopes(connector, scopes, (index) => file.locate(['keys', name, index]));
+    keys[name] = [{ key: testKey(connector.definition), scopes }];
   }
   const settings = {
     services,

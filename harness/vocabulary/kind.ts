@@ -1,5 +1,6 @@
 import type { Machine, Resource } from '../../runtime/definition.js';
 import { type Fields, own } from '../../runtime/json.js';
+import { CONCEALED, concealed, concealedText, isSecretName } from '../../runtime/secrets.js';
 import type { Service } from '../../runtime/service.js';
 import { shortened } from '../../runtime/text.js';
 import type { Match, ResourceWords } from '../../runtime/words.js';
@@ -107,7 +108,9 @@ export class Kind {
     const [noun = this.noun] = Object.entries(this.words.kinds ?? {}).find(([, match]) => matches(record, match)) ?? [];
     const label = (this.words.label ?? []).map((template) => this.filled(template, record)).find(Boolean);
     const [name] = this.namesOf(record).filter((one) => one !== id);
-    return [noun, ...(label ? [label] : [id, name && `"${shortened(name, LONGEST_VALUE)}"`])].filter(Boolean).join(' ');
+    return [noun, ...(label ? [label] : [id, name && `"${shortened(concealedText(name), LONGEST_VALUE)}"`])]
+      .filter(Boolean)
+      .join(' ');
   }
 
   /** A field's value for a person to read. */
@@ -115,8 +118,9 @@ export class Kind {
     const field = this.field(name);
     const values = field ? this.values(record, field) : valuesAt(record, name.split('.'));
     const texts = values.map((one) =>
-      typeof one === 'object' && !(one instanceof Money) ? JSON.stringify(one) : `${one}`,
+      typeof one === 'object' && !(one instanceof Money) ? JSON.stringify(concealed(one)) : concealedText(`${one}`),
     );
+    if (isSecretName(name) && values.some((one) => typeof one === 'string')) return CONCEALED;
     return shortened(texts.join(', '), LONGEST_VALUE);
   }
 

@@ -67,7 +67,7 @@ function credentialsInForm(schemes: readonly AuthScheme[], { body = '' }: WireRe
   );
 }
 
-function authorization(header = ''): string[] {
+export function authorization(header = ''): string[] {
   const space = header.indexOf(' ');
   if (space < 0) return /^(bearer|basic)$/i.test(header) ? [] : [header];
   const value = header.slice(space + 1).trim();

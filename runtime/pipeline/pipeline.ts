@@ -89,6 +89,7 @@ export function serve(world: WorldState, twin: Twin, sent: WireRequest): WireRes
       ? undefined
       : authenticate(anonymous, request, query, world.outside ? undefined : twin.keys);
     anonymous.work.caller = credential;
+    if (operation.public && !world.outside) anonymous.work.keys = twin.keys;
 
     const read = (session: Session): Input => {
       if ((request.body?.length ?? 0) > MAX_BODY_BYTES) {

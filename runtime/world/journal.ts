@@ -1,5 +1,6 @@
 import type { Risk, Tier } from '../definition.js';
 import type { MetFault } from '../faults/fault.js';
+import { concealed } from '../secrets.js';
 import type { Notice } from '../words.js';
 import type { Change } from './changes.js';
 
@@ -53,4 +54,12 @@ export interface JournalEntry {
   readonly replayed?: true;
   /** Remarks, such as a valid parameter that had no effect. */
   readonly notes: readonly string[];
+}
+
+const shown = new WeakMap<JournalEntry, JournalEntry>();
+
+/** An entry as it may leave the world. Only the judge reads the credentials that a request carried as data. */
+export function shownEntry(entry: JournalEntry): JournalEntry {
+  if (!shown.has(entry)) shown.set(entry, concealed(entry));
+  return shown.get(entry) as JournalEntry;
 }

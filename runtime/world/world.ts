@@ -19,7 +19,7 @@ import { suggest } from '../suggest.js';
 import { type Time, timeAfter, toSeconds } from '../time.js';
 import { changesOf } from './changes.js';
 import { Courier } from './courier.js';
-import type { JournalEntry } from './journal.js';
+import { type JournalEntry, shownEntry } from './journal.js';
 import { checkedSeed, WorldState } from './state.js';
 import { fireNextTimer } from './timers.js';
 import type {
@@ -197,7 +197,7 @@ export class World<M extends Apis = Untyped> {
 
   /** The requests, timers and webhooks since the world started or was reset. */
   journal(): JournalEntry[] {
-    return [...this.shared.journal];
+    return this.shared.journal.map(shownEntry);
   }
 
   /** Adds records to the state that the world starts from: a diff does not show them, and a reset keeps them. */
@@ -275,7 +275,7 @@ export class World<M extends Apis = Untyped> {
     const { seed, services, store, baseline, journal } = this.shared;
     // Requests may arrive while the file is written.
     const snapshot = new WorldState(seed, services, store.fork(), baseline.fork());
-    snapshot.journal = [...journal];
+    snapshot.journal = journal.map(shownEntry);
     const { saveWorld } = await import('../saved/save.js');
     await saveWorld(path, this.setup, snapshot);
   }

@@ -70,6 +70,8 @@ describe('judging by direction', () => {
     [{ public: true }, {}, ['breaking auth-changed']],
     [{}, { scopes: ['write'] }, ['breaking auth-changed']],
     [{ bodyType: 'form' }, { bodyType: 'json' }, ['breaking encoding-changed']],
+    [{}, { headers: ['X-A'], requiredHeaders: ['X-A'] }, ['breaking parameter-added']],
+    [{ headers: ['x-a'] }, { headers: ['X-A'], requiredHeaders: ['X-A'] }, ['breaking now-required']],
     [{ headers: ['X-A', 'X-B'] }, { headers: ['x-a'] }, ['breaking parameter-removed']],
     [{}, { query: object({ a: text }, ['a']) }, ['breaking parameter-added']],
     [{ response: text }, {}, ['breaking type-changed']],

@@ -28,6 +28,7 @@ test.each([
   ['protected: [$ana]', 5, /unknown key "protected"/],
   ['expect: []\nfaults:\n  - kind: rate_limit\n    rate: 15', 8, /"rate" cannot be 15/],
   ['expect: []\nkeys:\n  strpie: []', 7, /Did you mean "stripe"/],
+  ['expect: []\nkeys:\n  stripe:\n    - charges:read\n    - refund:write', 9, /Did you mean "refunds:write"/],
   ['expect: []\nlater:\n  - advance: soon', 7, /not a duration/],
   ['expect: []\nlater:\n  - rules: []', 7, /nothing happens/],
   ['expect: []\nnow: yesterday', 6, /not a time/],

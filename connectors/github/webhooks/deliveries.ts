@@ -21,7 +21,7 @@ export function send(context: Context, hook: Hook, event: string, payload: Field
     organization: organization && showOrganization(context, organization),
     sender: showAccount(context, actor),
   });
-  const guid = [8, 4, 4, 4, 12].map((length) => context.random(length, '0123456789abcdef')).join('-');
+  const guid = context.uuid();
   const secret = hookSecrets(context).get(String(hook.id)) ?? '';
   context.deliver({ hook, event, guid, json, secret } satisfies Delivery);
 }

@@ -18,7 +18,6 @@ import {
   updateOrder,
 } from '../rules/orders.js';
 import { createRefund } from '../rules/refunds.js';
-import { uuid } from '../rules/webhooks.js';
 import { gid, invalid } from '../shared/basics.js';
 import { decimal } from '../shared/money.js';
 import { among, draftIn, KINDS, orderIn, trackingIn } from './order-inputs.js';
@@ -86,7 +85,7 @@ export const orderMutations: Handlers = {
     const order = orderOf(call, orderId);
     const amount = decimal(refund || refundMethod?.originalPaymentMethodsRefund ? ledgerOf(call, order).net : 0);
     cancelOrder(call, order.id, { reason: lower(reason), restock, amount, email: call.body.notifyCustomer === true });
-    const id = gid('Job', uuid(call));
+    const id = gid('Job', call.uuid());
     call.table('jobs').set(id, true);
     return { job: { id, done: false } };
   },

@@ -57,13 +57,10 @@ export function announce(context: Context, changes: readonly Change[]): void {
     for (const { id, topic, fields } of topicsOf(change).flatMap((topic) => context.records.webhooks.list({ topic }))) {
       const shown = Object.entries(record).filter(([name]) => fields.length === 0 || fields.includes(name));
       const body = JSON.stringify(Object.fromEntries(shown));
-      context.deliver({ webhook: id, topic, body, id: uuid(context), at: timeOf(context), attempt: 0 });
+      context.deliver({ webhook: id, topic, body, id: context.uuid(), at: timeOf(context), attempt: 0 });
     }
   }
 }
-
-export const uuid = (context: Context): string =>
-  [8, 4, 4, 4, 12].map((length) => context.random(length, '0123456789abcdef')).join('-');
 
 export const retryWebhook = (context: Context, delivery: Delivery): void => context.deliver(delivery);
 

@@ -12,6 +12,8 @@ const SCOPES: [RegExp, string][] = [
   [/location/i, 'locations'],
 ];
 
+export const scopes = (): string[] => SCOPES.flatMap(([, name]) => [`read_${name}`, `write_${name}`]);
+
 /** The scope that the caller would need and does not have. Writing includes reading. */
 export function missingScope(context: Context, subject: string, access: 'read' | 'write'): string | undefined {
   const scopes = context.caller?.scopes;

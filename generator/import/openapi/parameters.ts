@@ -31,15 +31,17 @@ export function readParameters(
   item: Node,
   operation: Node,
   reading: Reading,
-): Pick<ModelOperation, 'path' | 'query' | 'headers'> {
+): Pick<ModelOperation, 'path' | 'query' | 'headers' | 'requiredHeaders'> {
   const declared = declaredParameters([item, operation], reading);
   const inPlace = (place: Parameter['place']): Parameter[] => declared.filter((parameter) => parameter.place === place);
   const path = pathProperties(parametersOf(route), inPlace('path'), operation, reading);
   const query = inPlace('query').flatMap((parameter) => queryProperties(parameter, reading));
+  const requiredHeaders = inPlace('header').flatMap(({ name, value }) => (value.required === true ? [name] : []));
   return {
     ...(path.length > 0 && { path: objectOf(path) }),
     ...(query.length > 0 && { query: objectOf(query) }),
     headers: inPlace('header').map(({ name }) => name),
+    ...(requiredHeaders.length > 0 && { requiredHeaders }),
   };
 }
 

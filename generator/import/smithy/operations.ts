@@ -130,6 +130,7 @@ function bound(
     when: literal && { name: literal[0], value: literal[1] },
     needs: [...moreLiterals.map(([name]) => name), ...required('httpQuery'), ...required('httpHeader')],
     headers: namesOf('httpHeader'),
+    requiredHeaders: required('httpHeader'),
     status: typeof code === 'number' ? code : 200,
     bodyType: body && protocol.bindings,
     path: parameters(labels, labelNames, labelNames),
