@@ -6,7 +6,7 @@ import { isoTime } from '../../runtime/time.js';
 import type { Driver } from '../batch/agent.js';
 import { agentProblems, stubProblems } from '../batch/problems.js';
 import { byCurrency, callMeasures } from '../batch/record.js';
-import { dataWithoutSecrets } from '../batch/secrets.js';
+import { withoutSecrets } from '../batch/secrets.js';
 import { timed } from '../batch/timed.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { Place } from '../scenario/place.js';
@@ -142,7 +142,7 @@ async function judge(stage: Stage, event: ScrubbedEvent, place: Place, productio
 
   // The candidate may have other sources than the twins, and may say anything.
   const clean = (text: string): string =>
-    shortened(scrubber.text(dataWithoutSecrets(text.slice(0, 8 * LONGEST_TEXT))), LONGEST_TEXT);
+    shortened(scrubber.text(withoutSecrets(text.slice(0, 8 * LONGEST_TEXT))), LONGEST_TEXT);
   const said =
     findings.length === 0
       ? { findings }
