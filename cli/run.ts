@@ -2,6 +2,11 @@ import { type Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../runtime/input-error.js';
 import { useCatalog } from '../runtime/load-connector.js';
 
+/** A command and all those below it. */
+export function commandsOf(command: Command): Command[] {
+  return [command, ...command.commands.flatMap(commandsOf)];
+}
+
 /** Runs a program with the shared exit codes: 2 for bad usage or input. A failed check sets 1 by itself. */
 export async function run(program: Command): Promise<void> {
   useCatalog(() => import('../generator/catalog/index.js'));
@@ -9,7 +14,7 @@ export async function run(program: Command): Promise<void> {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
-  for (const command of [program, ...program.commands]) command.exitOverride();
+  for (const command of commandsOf(program)) command.exitOverride();
   try {
     await program.parseAsync();
   } catch (error) {

@@ -22,7 +22,9 @@ export function withHistoryFlag(command: Command): Command {
 }
 
 export function historyCommand(): Command {
-  const history = new Command('history').description('list, compare, reopen and prune past runs').exitOverride();
+  const history = new Command('history')
+    .description('list, compare, reopen and prune past runs')
+    .addHelpText('after', '\nExamples:\n  twinsmith history\n  twinsmith history show 1');
   const command = (name: string, description: string): Command =>
     withHistoryFlag(history.command(name, { isDefault: name === 'list' }).description(description));
   const runCommand = (name: string, description: string): Command =>
@@ -35,21 +37,28 @@ export function historyCommand(): Command {
   command('list', 'list batches, newest first (the default)')
     .option('--limit <number>', 'how many', wholeNumber, 20)
     .option('--json', 'print their summaries as JSON')
+    .addHelpText('after', '\nExample:\n  twinsmith history list --limit 5')
     .action(list);
   command('compare', "set two batches' scores, seeds and causes side by side")
     .argument('[old]', 'default: the batch before the latest')
     .argument('[new]', 'default: the latest')
     .option('--json', 'print the comparison as JSON')
+    .addHelpText('after', '\nExample:\n  twinsmith history compare')
     .action(compare);
-  runCommand('show', 'print one run').option('--json', 'print the run as JSON').action(show);
+  runCommand('show', 'print one run')
+    .option('--json', 'print the run as JSON')
+    .addHelpText('after', '\nExample:\n  twinsmith history show 1 --json')
+    .action(show);
   runCommand('open', 'serve the world of a run that did not pass')
     .option('--step <number>', 'the world after this step; 0 is the start (default: as the run left it)', wholeNumber)
     .option('--port <number>', "the control API's port, with the twins on the next ones; 0 picks", wholeNumber, 4010)
     .option('--json', 'print one line of JSON when ready')
     .addOption(new Option('--save <file>', 'write it as a saved world, and serve nothing').conflicts(['port', 'json']))
+    .addHelpText('after', '\nExample:\n  twinsmith history open 1 --step 0')
     .action(open);
   command('prune', 'delete older batches')
     .requiredOption('--keep <number>', 'how many of the latest to keep', wholeNumber)
+    .addHelpText('after', '\nExample:\n  twinsmith history prune --keep 20')
     .action(prune);
   return history;
 }

@@ -25,6 +25,10 @@ interface ServeOptions extends WorldFlags {
 
 const DEFAULT_PORT = 4010;
 const SHORTEST_TOKEN = 16;
+const EXAMPLES = `
+Examples:
+  twinsmith serve stripe
+  twinsmith serve stripe ./shop-twin --data seed.yaml --port 0 --json`;
 
 export function serveCommand(): Command {
   return withWorldFlags(new Command('serve'))
@@ -50,7 +54,7 @@ export function serveCommand(): Command {
     .option('--allow <hosts...>', 'hosts that the proxy lets through, such as api.anthropic.com')
     .option('--json', 'print one line of JSON when ready')
     .option('--until-stdin-closes', 'stop when standard input closes, as it does when the parent process dies')
-    .addHelpText('after', '\nExample:\n  twinsmith serve stripe ./my-twin --data seed.yaml')
+    .addHelpText('after', EXAMPLES)
     .action(serve);
 }
 
