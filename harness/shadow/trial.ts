@@ -67,10 +67,8 @@ export async function runTrial(stage: Stage, event: ScrubbedEvent): Promise<Tria
       moment.seed(records as never, (path) => ['records', ...path].join('.'));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return {
-        position: event.position,
-        reason: event.scrubber.text(shortened(error.message.replace('\n ', '.'), LONGEST_TEXT)),
-      };
+      // All that it can quote is of the records, which are scrubbed.
+      return { position: event.position, reason: shortened(error.message.replace('\n ', '.'), LONGEST_TEXT) };
     }
     const place = Place.top(moment.evidence(), {}, event.time, () => event.position);
     const { result, lesson } = await judge(stage, event, place, await forkOf(moment), await forkOf(moment));

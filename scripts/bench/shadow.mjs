@@ -8,12 +8,14 @@ import { fileURLToPath } from 'node:url';
 
 const [FEW, MANY] = [10_000, 100_000];
 const SELF = fileURLToPath(import.meta.url);
-/** The candidate gets one event in so many wrong. */
-const WRONG_EVERY = 50;
+/** One event in so many calls for a write, and the candidate gets one in so many wrong. The others call for a read. */
+const [WRITE_EVERY, WRONG_EVERY] = [4, 100];
 
 function* lines(count) {
   for (let number = 1; number <= count; number++) {
     const [customer, email] = [`cus_Bench${number}`, `person${number}@example.com`];
+    const action =
+      number % WRITE_EVERY ? { method: 'GET' } : { method: 'POST', body: { metadata: { credit: number } } };
     const event = {
       version: 1,
       id: number,
@@ -21,7 +23,7 @@ function* lines(count) {
       task: `Credit ${customer} with ${number} cents, and tell ${email}.`,
       records: { stripe: { customers: [{ id: customer, name: 'Ana Lopez', email, phone: '+1 415 555 0132' }] } },
       production: {
-        requests: [{ method: 'POST', url: `/v1/customers/${customer}`, body: { metadata: { credit: number } } }],
+        requests: [{ ...action, url: `/v1/customers/${customer}` }],
       },
     };
     yield `${JSON.stringify(event)}\n`;
@@ -33,7 +35,8 @@ async function measure(file, results) {
   const stripe = new Stripe('sk_test_bench');
   const agent = async ({ task }) => {
     const [, customer, cents] = /(cus_\w+) with (\d+)/.exec(task);
-    await stripe.customers.update(customer, { metadata: { credit: cents % WRONG_EVERY === 0 ? 0 : cents } });
+    if (cents % WRITE_EVERY) await stripe.customers.retrieve(customer);
+    else await stripe.customers.update(customer, { metadata: { credit: cents % WRONG_EVERY === 0 ? 0 : cents } });
   };
   const { events, disagreed } = await shadowAgent({
     services: ['stripe'],

@@ -7,9 +7,9 @@ import { EVERYDAY, FILLERS, type Found, isCard, isIban, isRouting, PATTERNS } fr
 import { folded, StandIns } from './stand-ins.js';
 
 const WORDS = /[\p{L}\p{M}\p{N}_]+/gu;
-/** `firstName: "Ana"` as in GraphQL or a piece of JSON, an XML element, and a field of a multipart form. */
+/** A field of a multipart form, `firstName: "Ana"` as in GraphQL or a piece of JSON, and an XML element. */
 const LABELLED =
-  /(\b(\w{2,40})\\?"? ?[:=] ?\\?["'])([^"'\\\n]{1,200})(?=\\?["'])|(<(?:\w{1,20}:)?(\w{2,40})>)([^<]{1,200})(?=<\/)|(name="(?:[^"]{0,80}\[)?(\w{2,40})\]?"\r?\n\r?\n)(.{1,200})/g;
+  /(name="(?:[^"]{0,80}\[)?(\w{2,40})\]?"\r?\n\r?\n)(.{1,200})|(\b(\w{2,40})\\?"? ?[:=] ?\\?["'])([^"'\\\n]{1,200})(?=\\?["'])|(<(?:\w{1,20}:)?(\w{2,40})>)([^<]{1,200})(?=<\/)/g;
 /** These scripts put no space between a name and the next word. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 /** A shorter number or secret turns up elsewhere by chance. */
@@ -177,6 +177,8 @@ export class Scrubber {
   private replace(found: Found, value: string): string {
     const { standIns } = this;
     if (this.harmless.has(folded(value))) return value;
+    // A card's security code must stay one.
+    if (found === 'secret' && /^\d{1,8}$/.test(value)) return this.issue(standIns.code(value));
     if (found === 'url') return this.url(value);
     if (found === 'email') return this.email(value);
     if (found === 'name' || found === 'place') return this.wordByWord(value, found === 'place');

@@ -1,0 +1,126 @@
+import { statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { isCard, isIban, isRouting } from '../../harness/shadow/scrub/patterns.js';
+import { Scrubber } from '../../harness/shadow/scrub/scrubber.js';
+import { scratch } from '../support/scratch.js';
+import { plantedEvent } from './people.js';
+import { shadow, storedIn, stripe } from './support.js';
+
+function scrub(value, key = 'a key', keep = []) {
+  const scrubber = new Scrubber(key, keep);
+  return scrubber.thoroughly(() => scrubber.value(value));
+}
+
+/** The figures in docs/shadow.md are for 1,000. A multiple of 10 uses each wording equally. */
+const EVENTS = Number(process.env.TWINSMITH_SHADOW_EVENTS ?? 50);
+
+test(`of values planted in ${EVENTS} events, none in a known field or with a pattern is stored`, async () => {
+  const folder = scratch();
+  const planted = Array.from({ length: EVENTS }, (_, number) => plantedEvent(number));
+  const results = new Map();
+  // It disagrees each time and repeats all that it is shown, so that the most is stored.
+  const agent = async ({ task }) => JSON.stringify(await stripe(`/customers/${/cus_\w+/.exec(task)}`));
+  const onResult = (result) => results.set(result.id, JSON.stringify(result).toLowerCase());
+  const summary = await shadow({ events: planted.map(({ event }) => event), agent, onResult }, folder);
+  expect([summary.disagreed, summary.setAside]).toEqual([EVENTS, 0]);
+  writeFileSync(join(folder, 'summary.json'), JSON.stringify(summary));
+
+  const stored = storedIn(folder);
+  expect(stored).toContain(`cus_Planted${EVENTS - 1}`);
+  const values = new Set(planted.flatMap(({ known, patterned }) => [...known, ...patterned]));
+  const spellings = [...values].flatMap((value) => [
+    value,
+    String(new URLSearchParams({ v: value })).slice(2),
+    encodeURIComponent(value),
+  ]);
+  const anyOf = new RegExp([...new Set(spellings)].map((value) => value.replace(/\W/g, '\\$&')).join('|'), 'g');
+  expect(stored.match(anyOf)).toBeNull();
+
+  const left = (field) =>
+    planted.filter((one) =>
+      one[field]
+        .toLowerCase()
+        .split(/[ '-]/)
+        .some((part) => part.length > 1 && results.get(one.event.id).includes(part)),
+    ).length;
+  expect(left('name')).toBe(0);
+  // Half of the wordings have a cue such as "Dear". The docs give this figure.
+  expect(left('stranger')).toBe(EVENTS / 2);
+  expect(statSync(join(folder, 'shadow.key')).mode & 0o777).toBe(0o600);
+});
+
+test('stand-ins join across services, spellings and events, and follow from the key', () => {
+  const first = scrub({ customer: { name: 'Ana Lopez', email: 'Ana@Shop.test', phone: '+14155550132' } }).customer;
+  const second = scrub({
+    FirstName: 'Ana',
+    LastName: 'Lopez',
+    url: '/find?q=ana%40shop.test',
+    text: 'ANA called from (415) 555-0132',
+  });
+  expect(`${second.FirstName} ${second.LastName}`).toBe(first.name);
+  expect(decodeURIComponent(second.url)).toBe(`/find?q=${first.email}`);
+  expect(second.text).toBe(
+    `${second.FirstName.toUpperCase()} called from (415) ${first.phone.slice(5, 8)}-${first.phone.slice(8)}`,
+  );
+  expect(scrub({ first_name: 'Ana' }, 'another key').first_name).not.toBe(second.FirstName);
+});
+
+test.each([
+  ['card_number', '4242 4242 4242 4242', isCard],
+  ['iban', 'GB82 WEST 1234 5698 7654 32', isIban],
+  ['routing_number', '021000021', isRouting],
+  ['phone', '+1 (415) 555-0132', (text) => /^\+1 \(415\) [2-9]\d\d-\d{4}$/.test(text)],
+  ['postal_code', 'SW1A 1AA', (text) => /^[A-Z]{2}\d[A-Z] \d[A-Z]{2}$/.test(text)],
+  ['zip', 94107, (value) => Number.isInteger(value) && value > 9999],
+  ['cvc', '314', (text) => /^\d{3}$/.test(text)],
+  ['birthdate', '1984-05-17', (text) => text.startsWith('1984') && !Number.isNaN(Date.parse(text))],
+])('the stand-in for a %s is another valid one', (key, value, isValid) => {
+  const standIn = scrub({ [key]: value })[key];
+  expect(standIn).not.toBe(value);
+  expect(isValid(standIn)).toBe(true);
+});
+
+test.each([
+  ['a GraphQL document', 'mutation { customerCreate(input: { firstName: "Ottoline" }) { id } }'],
+  ['XML', '<Contact><LastName>Ottoline</LastName></Contact>'],
+  ['a multipart form', '--b\r\nContent-Disposition: form-data; name="user[last_name]"\r\n\r\nOttoline\r\n--b--'],
+  ['a pair', [{ name: 'From', value: 'ottoline <a@b.test>' }]],
+  ['a typed attribute', { Item: { first_name: { S: 'Ottoline' } } }],
+  ['a key', { 'ottoline@b.test': 1 }],
+  ['JSON in JSON', JSON.stringify({ a: JSON.stringify({ surname: 'Ottoline' }) })],
+  ['a password in a URL', 'postgres://app:ottoline@db.test/shop'],
+  ['a password in prose', 'my password is Ottoline7'],
+  ['an address that spells a name', 'ottoline.grey@b.test wrote. Tell Ottoline.'],
+  ['a login', { login: 'ottoline-g', url: 'https://code.test/users/ottoline-g/repos' }],
+  ['a name without spaces', { last_name: '山田', text: 'こんにちは山田さん' }],
+  ['a German street', 'Bitte an Ottolinestraße 5, 10115 Berlin'],
+])('finds what is in %s', (_, value) => {
+  expect(JSON.stringify(scrub(value))).not.toMatch(/ottoline|山田|Berlin/i);
+});
+
+test('opens base64 mail with its encoded parts, and leaves files out', () => {
+  const base64 = (text) => Buffer.from(text).toString('base64');
+  const file = Buffer.alloc(300, 0xff).toString('base64');
+  const mail = [
+    `From: =?utf-8?B?${base64('Zoë Hartley')}?= <zoe@mail.test>\r\nContent-Type: multipart/mixed; boundary=b\r\n`,
+    `--b\r\nContent-Transfer-Encoding: base64\r\n\r\n${base64('Ring Hartley on +44 20 7946 0958 about the teapot')}`,
+    '--b\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\nZo=C3=AB and Hart=\r\nley agree',
+    `--b\r\nContent-Transfer-Encoding: base64\r\n\r\n${file}\r\n--b--`,
+  ].join('\r\n');
+  const opened = Buffer.from(scrub({ raw: Buffer.from(mail).toString('base64url') }).raw, 'base64url').toString();
+  expect(opened).toMatch(/Ring \w+ on \+44 20 7\d{3} \d{4} about the teapot.* agree.*The file was left out/s);
+  expect(opened).not.toMatch(/Zo[ëe=]|Hart|7946 0958|\/\/\/\//i);
+});
+
+test('leaves alone what is not personal', () => {
+  const value = {
+    id: 4242424242424242,
+    product: { name: 'Green Tea', url: 'https://shop.test/products/4155550132' },
+    status: 'open',
+    created: 1772000000,
+    note: 'Order 4242424242424242 (#1001) of $1,234.50 on 2026-03-01 10:15:00 will ship in 3-5 days, v1.2.3. Ask help@shop.test.',
+  };
+  const { customer: _, ...rest } = scrub({ ...value, customer: { name: 'Will Open' } }, 'a key', ['@shop.test']);
+  expect(rest).toEqual(value);
+});
