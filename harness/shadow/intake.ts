@@ -54,11 +54,14 @@ const LONGEST_ID = 200;
 
 export class Intake {
   private readonly hosts;
+  private readonly apiWords: ReadonlySet<string>;
 
   constructor(private readonly options: IntakeOptions) {
     this.hosts = [...options.services.values()].flatMap((service) =>
       service.definition.hosts.map((host) => ({ service, pattern: hostPattern(host) })),
     );
+    const operations = [...options.services.values()].flatMap(({ definition }) => Object.values(definition.operations));
+    this.apiWords = new Set(operations.flatMap(({ path }) => path.match(/[a-z]+/g) ?? []));
   }
 
   *take(arrival: Arrival): Generator<ScrubbedEvent | SetAside> {
@@ -87,7 +90,7 @@ export class Intake {
     )
       throw new InputError(`it has no records of ${this.names}, and no request to there`);
 
-    const scrubber = new Scrubber(key, keep);
+    const scrubber = new Scrubber(key, keep, this.apiWords);
     const { id, task, webhook, ...rest } = scrubber.thoroughly(() => ({
       records: scrubber.value(event.records),
       calls: calls.map(({ service, method, url, headers, body, response }) => {

@@ -45,8 +45,8 @@ test(`of values planted in ${EVENTS} events, none in a known field or with a pat
         .some((part) => part.length > 1 && results.get(one.event.id).includes(part)),
     ).length;
   expect(left('name')).toBe(0);
-  // Half of the wordings have a cue such as "Dear". The docs give this figure.
-  expect(left('stranger')).toBe(EVENTS / 2);
+  // Six of the ten wordings have a cue such as "Dear". The docs give this figure.
+  expect(left('stranger')).toBe((EVENTS * 4) / 10);
   expect(statSync(join(folder, 'shadow.key')).mode & 0o777).toBe(0o600);
 });
 
@@ -116,11 +116,95 @@ test('opens base64 mail with its encoded parts, and leaves files out', () => {
 test('leaves alone what is not personal', () => {
   const value = {
     id: 4242424242424242,
-    product: { name: 'Green Tea', url: 'https://shop.test/products/4155550132' },
+    product: { id: 4155550132, name: 'Green Tea', url: 'https://shop.test/products/4155550132' },
+    form: 'amount=2500000000&source=gid://shop/Order/5512345678',
+    task: 'Refund order 6612345678, paid 2026-03-04 2026-03-09, as in 550e8400-e29b-41d4-a716-446655440000.',
     status: 'open',
     created: 1772000000,
     note: 'Order 4242424242424242 (#1001) of $1,234.50 on 2026-03-01 10:15:00 will ship in 3-5 days, v1.2.3. Ask help@shop.test.',
   };
   const { customer: _, ...rest } = scrub({ ...value, customer: { name: 'Will Open' } }, 'a key', ['@shop.test']);
   expect(rest).toEqual(value);
+});
+
+test.each([
+  ...[
+    'ana [at] zq [dot] test',
+    'ana&#64;zq.test',
+    'ana\\u0040zq.test',
+    'ana%2540zq.test',
+    'ana＠zq.test',
+    '"ana lopez"@zq.test',
+    { 'ana%40zq.test': 1 },
+  ].map((one) => [one, /zq/]),
+  ...[
+    '4155550132',
+    '1-415-555-0132',
+    '415–555–0132',
+    '415\u00a0555\u00a00132',
+    '415-555-0132x12',
+    '12,415-555-0132,x',
+    '415-555-0199/415-555-0132',
+    '０９０－１２３４－０１３２',
+    '/sms?to=4155550132',
+    'https://a.test/phones/4155550132',
+    { '415-555-0132': 1 },
+    { caller_id: '4155550132' },
+    { external_id: '415-555-0132' },
+  ].map((one) => [one, /0132|０１３２/]),
+  ...[
+    '4111  1111  1111  1111',
+    '4111_1111_1111_1111',
+    '4111\n1111\n1111\n1111',
+    'card4111111111111111exp',
+    'https://a.test/cards/4111111111111111',
+    { '4111-1111-1111-1111': 1 },
+    'a=1&4111111111111111=2',
+    'card number 4111 1111 1111 1112',
+  ].map((one) => [one, /1111/]),
+  ...[
+    'DE89-3704-0044-0532-0130-00',
+    'IBANDE89370400440532013000',
+    'de89 3704 0044 0532 0130 00',
+    'acc no 05320130',
+  ].map((one) => [one, /0532/]),
+  ...[
+    '12 ALDER TERRACE, ALDERTON IL 62704',
+    '12 alder st',
+    '12 Alder St\nAlderton, OR 62704',
+    '12 Alder Ave NW, Alderton',
+    'Aldergracht 12, 1015 CJ Alderdam',
+    'Alderer Str. 12',
+    'Calle de Alder 42',
+    'Alderton, OR 62704',
+  ].map((one) => [one, /alder|62704/i]),
+  ...[
+    { customer: 'Zed Quill' },
+    { lname: 'Quill' },
+    'name=Zed+Quill&email=a%40b.test',
+    'last_name=Zed Quill&a=1',
+    'Thanks\nZed Quill',
+    'my name is zed quill',
+    { name: 'Zed Quill', phone: '', more: ['https://a.test/people/quill', 'zed_quill.pdf', 'QUÍLL', 'Qu&iacute;ll'] },
+  ].map((one) => [one, /qu[ií&]/i]),
+  ...[
+    'password: zqzq',
+    'My password is "a zqzq"',
+    'Authorization: Token zqzq12345',
+    'Cookie: a=1; sid=zqzq',
+    'curl -u me:zqzq',
+    '/a?key=zqzq12345678&sig=zqzq',
+    { auth: 'zqzq' },
+    'https://hooks.chat.test/T0/B0/zqzq1234567890123456',
+  ].map((one) => [one, /zqzq/]),
+  ['dob 05/17/1984, from 203.0.113.7', /05\/17|113\.7/],
+])('finds the spelling %j', (value, left) => {
+  expect(JSON.stringify(value)).toMatch(left);
+  expect(JSON.stringify(scrub(value))).not.toMatch(left);
+});
+
+test("a word of a service's paths is no name in lower case", () => {
+  const scrubber = new Scrubber('a key', [], new Set(['orders']));
+  scrubber.value({ customer: { name: 'Quill Orders' } });
+  expect(scrubber.url('/orders/quill')).toMatch(/^\/orders\/(?!quill)\w+$/);
 });

@@ -1,11 +1,13 @@
 // Personal values hide in URLs, forms, base64 and mail. These open each, and close it again as it was where nothing changed.
 import { isUtf8 } from 'node:buffer';
+import { type Fields, put } from '../../../runtime/json.js';
 import { tools } from '../../../runtime/tools.js';
 import type { Spot } from './fields.js';
 
 export type Change = (text: string, spot?: Spot) => string;
 
-const FORM = /^[\w[\]%.$-]{1,200}=[^\s"<>]*$/;
+/** One that was logged may have its spaces written out. */
+const FORM = /^[\w[\]%.$-]{1,200}=(?:[^\s"<>]*|(?=.*&[\w[\]%.]{1,200}=)[^\n"<>]*)$/;
 const BASE64 = /^[\w+/-]{12,}(?:\r?\n[\w+/-]+)*={0,2}\s*$/;
 const BASE64_KEYS = /^(raw|data|content|body|attachment|file)$/i;
 /** Shorter text may be a word or an id that only happens to be base64. */
@@ -16,6 +18,29 @@ const ENCODED_PART =
   /(^content-transfer-encoding: ?)(base64|quoted-printable)(\r?\n(?:.{1,998}\r?\n){0,20}\r?\n)([\s\S]*?)(?=\r?\n--|(?![\s\S]))/gim;
 
 export const isForm = (text: string): boolean => FORM.test(text) && !/^[^=]*=+$/.test(text);
+
+/** Most keys are a field's name, but some are data. */
+export const mayHoldValue = (key: string): boolean => /[@ +%]|\d(?:\D?\d){8}/.test(key);
+
+const ACCENTS: Record<string, string> = {
+  grave: '\u0300',
+  acute: '\u0301',
+  circ: '\u0302',
+  tilde: '\u0303',
+  uml: '\u0308',
+  ring: '\u030a',
+  cedil: '\u0327',
+};
+const ESCAPE =
+  /&#(\d{2,5});|&#x([\da-f]{2,4});|\\u([\da-f]{4})|&([a-z])(grave|acute|circ|tilde|uml|ring|cedil);|&nbsp;/gi;
+
+/** HTML's and JSON's escapes written out, but for those of signs that would change the markup. */
+export const unescaped = (text: string): string =>
+  text.replace(ESCAPE, (whole, decimal, hex, unicode, letter, accent) => {
+    if (letter) return (letter + ACCENTS[accent.toLowerCase()]).normalize();
+    const character = String.fromCharCode(decimal ?? Number.parseInt(hex ?? unicode ?? 'a0', 16));
+    return /[\p{L}\p{N}\p{Zs}\p{Pd}@.+()]/u.test(character) ? character : whole;
+  });
 
 function decoded(text: string): string {
   try {
@@ -31,17 +56,27 @@ function mapEncoded(encoded: string, change: (text: string) => string, plain = d
 }
 
 export function mapForm(form: string, change: Change, collection?: string): string {
-  const pairs = form.split('&').map((pair) => {
+  const fields = form.split('&').map((pair) => {
     const [name = '', ...rest] = pair.split('=');
     const keys = decoded(name)
       .split(/[[\].]+/)
       .filter((key) => !/^\d*$/.test(key));
-    const spot = { key: keys.at(-1) ?? '', owner: keys.at(-2) ?? collection };
+    return { name, rest, key: keys.pop() ?? '', owner: keys.at(-1) ?? collection, parent: keys.join() };
+  });
+  // A name is a person's where the fields beside it are.
+  const records = new Map<string, Fields>();
+  for (const { key, parent } of fields) {
+    if (!records.has(parent)) records.set(parent, {});
+    put(records.get(parent) as Fields, key, '');
+  }
+  const pairs = fields.map(({ name, rest, key, owner, parent }) => {
+    const isCredential = name === 'key' && /^(?=.*\d)[\w-]{12,}$/.test(rest[0] ?? '');
+    const spot = { key: isCredential ? 'api_key' : key, owner, record: records.get(parent) };
     const value = rest.join('=');
     const changed =
       rest.length > 0 ? [mapEncoded(value, (text) => change(text, spot), decoded(value.replaceAll('+', ' ')))] : [];
     return [
-      mapEncoded(name, (text) => (text.includes('@') || rest.length === 0 ? change(text) : text)),
+      mapEncoded(name, (text) => (mayHoldValue(text) || rest.length === 0 ? change(text) : text)),
       ...changed,
     ].join('=');
   });
@@ -58,7 +93,7 @@ export function collectionOf(url: string): string | undefined {
 export function mapUrl(url: string, change: Change): string {
   const [, scheme = '', host = '', path = '', rest = ''] =
     /^(?:([^:/]+:\/\/)(?:[^/?#]*@)?([^/?#]*))?([^?#]*)(.*)$/s.exec(url) ?? [];
-  const segments = path.split('/').map((segment) => (/^\d*$/.test(segment) ? segment : mapEncoded(segment, change)));
+  const segments = path.split('/').map((segment) => mapEncoded(segment, change));
   const parameters = rest.replace(/(?<=[?#])[^#]+/g, (form) => mapForm(form, change, collectionOf(path)));
   return scheme + host + segments.join('/') + parameters;
 }

@@ -1,14 +1,13 @@
 // Made-up values that follow from a key and the true value alone, and that have its form.
 import { createHmac } from 'node:crypto';
 import { digitsOf, ibanRemainder, luhnRemainder, routingRemainder } from './checksums.js';
+import { bare, folded } from './words.js';
 
 const CONSONANTS = 'bdfghjklmnprstvz';
 const VOWELS = 'aeiou';
 const LETTERS = 'ABCDEFGHJKLMNPRSTUWXYZ';
 /** So many of a phone number's last digits are the same however it is written. */
 const SUBSCRIBER_DIGITS = 7;
-
-export const folded = (text: string): string => text.normalize('NFKC').toLowerCase();
 
 /** Puts `digits` in the places of the last digits of `text`. */
 function withDigits(text: string, digits: string): string {
@@ -23,7 +22,7 @@ export class StandIns {
 
   /** A word that can be spoken, in the same case. Each part of a name has its own, so first names and full ones agree. */
   word(word: string): string {
-    const bytes = this.bytes('word', folded(word));
+    const bytes = this.bytes('word', bare(word));
     const pick = (letters: string, at: number): string => letters[(bytes[at] as number) % letters.length] as string;
     const made = [0, 2, 4, 6].map((at) => pick(CONSONANTS, at) + pick(VOWELS, at + 1)).join('');
     if (word === word.toLowerCase()) return made;
@@ -55,11 +54,11 @@ export class StandIns {
   }
 
   iban(text: string): string {
-    const iban = text.replaceAll(' ', '').toUpperCase();
+    const iban = text.replace(/\W/g, '').toUpperCase();
     const [country, account] = [iban.slice(0, 2), this.code(iban.slice(4))];
     const made = country + String(98 - ibanRemainder(`${country}00${account}`)).padStart(2, '0') + account;
     let at = 0;
-    return text.replace(/\S/g, () => made.charAt(at++));
+    return text.replace(/\w/g, () => made.charAt(at++));
   }
 
   routing(digits: string): string {
