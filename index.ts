@@ -24,19 +24,35 @@ import type { Apis } from './runtime/world/world.js';
 
 export type { Claim } from './harness/assert/claim.js';
 export { AssertionFailure, type Finding, NotUnderstood, type Verdict } from './harness/assert/verdict.js';
-export type { Agent, AgentInput } from './harness/batch/agent.js';
-export type { RunResult, Scores, Summary } from './harness/batch/result.js';
+export type { Agent, AgentInput, AgentReply, Tokens } from './harness/batch/agent.js';
+export type { Batch, RunResult, Scores, Summary } from './harness/batch/result.js';
 export type { Action } from './harness/observe/actions.js';
+export type { SandboxOptions } from './harness/sandbox/sandbox.js';
+export type { ListenOptions } from './harness/shadow/endpoint.js';
 export type { ShadowEvent } from './harness/shadow/event.js';
-export type { ShadowResult, ShadowSummary } from './harness/shadow/result.js';
+export type { SetAside, ShadowResult, ShadowSummary } from './harness/shadow/result.js';
 export type { Call, Connector, Handler } from './runtime/connector.js';
-export type { Fault } from './runtime/faults/fault.js';
+export type { Definition } from './runtime/definition.js';
+export type { Fault, FaultSettings } from './runtime/faults/fault.js';
+export type { WireRequest, WireResponse } from './runtime/http/message.js';
 export { InputError } from './runtime/input-error.js';
 export type { RefusedHost } from './runtime/intercept/network.js';
+export type { Key } from './runtime/pipeline/auth.js';
+export type { Time } from './runtime/time.js';
 export type { Change } from './runtime/world/changes.js';
+export type { PostgresOptions } from './runtime/world/create.js';
 export type { JournalEntry } from './runtime/world/journal.js';
-export type { EnvironmentOptions, RunOptions, SeedData, State } from './runtime/world/world.js';
-export type { LoadOptions, OpenRunOptions, ShadowOptions, TestOptions, World, WorldOptions };
+export type {
+  ChangeIn,
+  Clock,
+  EnvironmentOptions,
+  FaultOptions,
+  RunOptions,
+  SeedData,
+  Seeded,
+  State,
+} from './runtime/world/types.js';
+export type { Apis, LoadOptions, OpenRunOptions, ServiceSource, ShadowOptions, TestOptions, World, WorldOptions };
 
 useCatalog(() => import('./generator/catalog/index.js'));
 
@@ -57,17 +73,20 @@ export interface Services {
   zendesk: ZendeskApi;
 }
 
-type Sources = readonly (keyof Services | (ServiceSource & {}))[];
+export type ServiceList = readonly (keyof Services | (ServiceSource & {}))[];
 
-/** The services that are known by name are typed. A folder or a connector object leaves the other names open. */
-type ApisOf<S extends Sources> = {
+/**
+ * The types of a list of services, as in `World<ApisOf<['stripe']>>`. Those that are known by name are typed.
+ * A folder or a connector object leaves the other names open.
+ */
+export type ApisOf<S extends ServiceList> = {
   [Name in keyof Services as Name extends S[number] ? Name : never]: Services[Name];
 } & (S[number] extends keyof Services ? unknown : Record<string, UntypedApi>) extends infer M extends Apis
   ? M
   : never;
 
 /** Starts a world with a twin of each service, each on a loopback port of its own. */
-export function mockworld<const S extends Sources>(
+export function mockworld<const S extends ServiceList>(
   name: string,
   options: WorldOptions<NoInfer<ApisOf<S>>, S>,
 ): Promise<World<ApisOf<S>>> {
@@ -75,7 +94,7 @@ export function mockworld<const S extends Sources>(
 }
 
 /** Opens a file that `world.save()` wrote, with its records, starting state, clock and journal. */
-export async function loadWorld<const S extends Sources = readonly string[]>(
+export async function loadWorld<const S extends ServiceList = readonly string[]>(
   path: string,
   options: LoadOptions<S> = {},
 ): Promise<World<ApisOf<S>>> {
@@ -93,7 +112,7 @@ export async function shadowAgent(options: ShadowOptions): Promise<ShadowSummary
 }
 
 /** Reopens the world of a run that did not pass, as it was after any step. Each call gives a world of its own. */
-export async function openRun<const S extends Sources = readonly string[]>(
+export async function openRun<const S extends ServiceList = readonly string[]>(
   options: OpenRunOptions & LoadOptions<S>,
 ): Promise<World<ApisOf<S>>> {
   return (await import('./harness/history/find.js')).openRun(options) as Promise<never>;

@@ -35,7 +35,18 @@ function worldPerTest<W extends Forkable>(open: () => W | Promise<W>): () => W {
   return forkEachTest(jestGlobals, open);
 }
 
-const { mockworld, loadWorld, testAgent, shadowAgent, InputError, AssertionFailure, NotUnderstood } = twinsmith;
+const { mockworld, loadWorld, openRun, testAgent, shadowAgent, InputError, AssertionFailure, NotUnderstood } =
+  twinsmith;
 
 // Names are listed one by one, so that an ES module can import them.
-export = { worldPerTest, mockworld, loadWorld, testAgent, shadowAgent, InputError, AssertionFailure, NotUnderstood };
+export = {
+  worldPerTest,
+  mockworld,
+  loadWorld,
+  openRun,
+  testAgent,
+  shadowAgent,
+  InputError,
+  AssertionFailure,
+  NotUnderstood,
+};

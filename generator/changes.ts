@@ -14,7 +14,7 @@ export interface FilePlan {
   handWritten: ReadonlyMap<string, string>;
 }
 
-export interface Change {
+export interface FileChange {
   /** From the layout's root. */
   path: string;
   /** An `extra` file is one that the generator once wrote. A `foreign` one is not, so it is never removed. */
@@ -22,7 +22,7 @@ export interface Change {
 }
 
 /** How the disk differs from a plan. */
-export function changesOf(plan: FilePlan): Change[] {
+export function changesOf(plan: FilePlan): FileChange[] {
   const { layout, generated, handWritten } = plan;
   const inFolder = [...compareFolder(layout.generatedDir, generated)].flatMap(([name, state]) =>
     state === 'same' || (state === 'foreign' && name.startsWith('.'))
@@ -36,7 +36,7 @@ export function changesOf(plan: FilePlan): Change[] {
   return [...inFolder, ...beside].sort((a, b) => byText(a.path, b.path));
 }
 
-export type FolderStates = Map<string, Change['state'] | 'same'>;
+export type FolderStates = Map<string, FileChange['state'] | 'same'>;
 
 /** The state of every name that a generated folder holds or should hold. */
 export function compareFolder(folder: string, files: ReadonlyMap<string, string>): FolderStates {

@@ -8,7 +8,7 @@ import { isName, namesIn } from './layout.js';
 import { PACKAGE_ROOT } from './package-root.js';
 import { loadSource } from './source/load-source.js';
 import { type Pin, readPin } from './source/pin.js';
-import type { Progress, Source } from './source/source.js';
+import type { Source } from './source/source.js';
 
 export const PIN_FILE = 'source.yaml';
 const SHIPPED_SPECS = join(PACKAGE_ROOT, 'specs');
@@ -22,7 +22,7 @@ export interface ConnectorOptions {
   out?: string;
   profile?: string;
   overlay?: string;
-  progress?: Progress;
+  progress?: (text: string) => void;
 }
 
 export interface Inputs {

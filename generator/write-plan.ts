@@ -12,12 +12,12 @@ import {
 import { dirname, join } from 'node:path';
 import { temporarySibling, writeAtomic } from '../runtime/files/write-atomic.js';
 import { InputError, messageOf } from '../runtime/input-error.js';
-import { type Change, changesOf, compareFolder, contentOf, type FilePlan } from './changes.js';
+import { changesOf, compareFolder, contentOf, type FileChange, type FilePlan } from './changes.js';
 
 type Undo = () => void;
 
 /** Brings the disk in line with a plan: all of it or, on a failure, none. Answers with what differed before. */
-export function writePlan(plan: FilePlan): Change[] {
+export function writePlan(plan: FilePlan): FileChange[] {
   const changes = changesOf(plan);
   const undos: Undo[] = [];
   try {

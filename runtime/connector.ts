@@ -195,7 +195,7 @@ export interface Connector<A extends Api = UntypedApi> extends Hooks<A> {
   readonly extends?: string;
   /** The few operations that most tasks need. An MCP server lists these, and a model finds the rest. */
   readonly featured?: readonly (keyof A['operations'] & string)[];
-  /** A real server that answers in place of the handlers. */
+  /** @internal A real server that answers in place of the handlers. */
   readonly engine?: Engine;
   /** What the property suites should know of the rules. Only `gen conform` loads it. */
   readonly properties?: () => Promise<{ default: ConnectorProperties<A> }>;

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { Command } from 'commander';
-import type { Change } from '../../generator/changes.js';
+import type { FileChange } from '../../generator/changes.js';
 import type { Plan } from '../../generator/generate.js';
 import type { Warning } from '../../generator/model.js';
 import { counted, printable } from '../../runtime/text.js';
@@ -53,13 +53,13 @@ function printWarnings(warnings: readonly Warning[]): void {
   if (rest > 0) console.error(`${counted(rest, 'more warning')}; --json lists them all.`);
 }
 
-function report({ design, layout, tiers, warnings }: Plan, changes: Change[], ok: boolean): object {
+function report({ design, layout, tiers, warnings }: Plan, changes: FileChange[], ok: boolean): object {
   const { name, apiVersion, resources } = design.blueprint.definition;
   const counts = { operations: totalOf(tiers), resources: Object.keys(resources).length };
   return { ok, name, apiVersion, ...counts, tiers, root: layout.root, changes, warnings };
 }
 
-function checkText(name: string, changes: readonly Change[]): string {
+function checkText(name: string, changes: readonly FileChange[]): string {
   if (changes.length === 0) return `${name} is up to date.`;
   const rows = changes.map(({ state, path }) =>
     state === 'foreign' ? ['extra', `${path} (not generated: move it out of that folder)`] : [state, path],
@@ -67,13 +67,13 @@ function checkText(name: string, changes: readonly Change[]): string {
   return `${name} is out of date:\n${table(rows, '  ')}\nRun the same command without --check.`;
 }
 
-function writeText({ design, layout, tiers }: Plan, changes: readonly Change[]): string {
+function writeText({ design, layout, tiers }: Plan, changes: readonly FileChange[]): string {
   const { name, apiVersion } = design.blueprint.definition;
   const near = (path: string): string => {
     const short = relative('.', path) || '.';
     return short.startsWith('..') ? path : short;
   };
-  const count = (state: Change['state']): number => changes.filter((change) => change.state === state).length;
+  const count = (state: FileChange['state']): number => changes.filter((change) => change.state === state).length;
   const done = Object.entries({ created: count('missing'), updated: count('stale'), removed: count('extra') })
     .filter(([, files]) => files > 0)
     .map(([verb, files]) => `${counted(files, 'file')} ${verb}`);

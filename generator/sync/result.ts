@@ -1,5 +1,5 @@
 import type { Connector } from '../../runtime/connector.js';
-import type { Change } from '../changes.js';
+import type { FileChange } from '../changes.js';
 import type { Drift } from '../diff/drift.js';
 import type { Recording } from '../diff/touches.js';
 import type { Progress } from '../source/source.js';
@@ -28,7 +28,7 @@ export interface SyncResult {
   /** Counts of cassettes. `before` is absent when there was no working connector to compare with. */
   replay?: { replayed: number; before?: number; after: number };
   /** The generated and hand-written files that changed. */
-  files: Change[];
+  files: FileChange[];
   notes: string[];
   failure?: { step: Step; cause: string };
 }

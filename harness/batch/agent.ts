@@ -27,11 +27,11 @@ export interface AgentInput extends Assignment {
   readonly services: Readonly<Record<string, { readonly url: string; readonly key: string }>>;
 }
 
-type Reply = string | { readonly reply?: string; readonly tokens?: Tokens } | undefined;
+export type AgentReply = string | { readonly reply?: string; readonly tokens?: Tokens } | undefined;
 
 /** An agent in this process. It runs inside `world.run()`, and what it returns is its reply. */
 // biome-ignore lint/suspicious/noConfusingVoidType: an agent may have nothing to say.
-export type Agent = (input: AgentInput) => Reply | void | Promise<Reply | void>;
+export type Agent = (input: AgentInput) => AgentReply | void | Promise<AgentReply | void>;
 
 export interface Attempt {
   readonly reply: string;

@@ -11,7 +11,7 @@ import { ownVersion } from '../../runtime/own-version.js';
 import type { Apis, World } from '../../runtime/world/world.js';
 import { type McpOptions, Toolbox } from './toolbox.js';
 
-export type { McpOptions };
+export type { Listener, McpOptions };
 
 const PATH = '/mcp';
 const version = ownVersion();

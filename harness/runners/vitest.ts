@@ -3,6 +3,8 @@ import { expect, type TestAPI, test } from 'vitest';
 import type { Forkable } from './fork.js';
 import { matchers, type WorldMatchers } from './matchers.js';
 
+export type { Forkable };
+
 declare module 'vitest' {
   // biome-ignore lint/suspicious/noExplicitAny: it must match Vitest's own declaration.
   interface Matchers<T = any> extends WorldMatchers<T> {}

@@ -76,6 +76,6 @@ export interface EnvironmentOptions {
 export interface FaultOptions {
   /** Decides which calls meet a fault that has a `rate`. Default: the world's seed. */
   seed?: number;
-  /** Says where a path inside the list stands, for the message about a mistake. */
+  /** @internal Says where a path inside the list stands, for the message about a mistake. */
   locate?: LocateFault;
 }

@@ -44,6 +44,9 @@ export type WorldKind<W> = new (setup: WorldSetup, shared: WorldState) => W;
 /** Twins that share one clock, seed and journal. */
 export class World<M extends Apis = Untyped> {
   readonly name: string;
+  /** @internal */
+  protected readonly shared: WorldState;
+  private readonly setup: WorldSetup;
   private readonly twins = new Map<string, Twin>();
   private readonly courier: Courier;
   private readonly endpoints = new Map<Twin, Endpoint>();
@@ -51,6 +54,7 @@ export class World<M extends Apis = Untyped> {
   private readonly network: Network;
   private advancing: Promise<unknown> = Promise.resolve();
 
+  /** @internal */
   static async open<W extends World>(kind: WorldKind<W>, setup: WorldSetup, shared: WorldState): Promise<W> {
     const world = new kind(setup, shared);
     try {
@@ -62,24 +66,25 @@ export class World<M extends Apis = Untyped> {
     return world;
   }
 
-  /** For the harness, which needs a twin's schemas and keys. It is static so that a user's world does not show it. */
+  /** @internal For the harness, which needs a twin's schemas and keys. */
   static twinsOf<M extends Apis>(world: World<M>): Twin[] {
     return [...world.twins.values()];
   }
 
+  /** @internal */
   static setupOf<M extends Apis>(world: World<M>): WorldSetup {
     return world.setup;
   }
 
+  /** @internal */
   static stateOf<M extends Apis>(world: World<M>): WorldState {
     return world.shared;
   }
 
-  /** `open` makes a world and starts its servers. */
-  constructor(
-    private readonly setup: WorldSetup,
-    protected readonly shared: WorldState,
-  ) {
+  /** @internal `open` makes a world and starts its servers. */
+  constructor(setup: WorldSetup, shared: WorldState) {
+    this.setup = setup;
+    this.shared = shared;
     this.name = setup.name;
     shared.journalLimit = setup.journalLimit ?? shared.journalLimit;
     this.courier = new Courier(shared, this.twins, setup.webhookHosts);
@@ -201,11 +206,11 @@ export class World<M extends Apis = Untyped> {
   }
 
   /** Adds records to the state that the world starts from: a diff does not show them, and a reset keeps them. */
-  seed<const Data extends SeedData<M>>(
-    data: Data,
-    locate: Locate = (path) => ['seed data', ...path].join('.'),
-  ): Seeded<M, Data> {
-    return seedWorld(this.shared, data, locate) as never;
+  seed<const Data extends SeedData<M>>(data: Data): Seeded<M, Data>;
+  /** @internal `locate` says where a path inside the data stands, for the message about a mistake. */
+  seed<const Data extends SeedData<M>>(data: Data, locate: Locate): Seeded<M, Data>;
+  seed(data: SeedData<M>, locate: Locate = (path) => ['seed data', ...path].join('.')): unknown {
+    return seedWorld(this.shared, data, locate);
   }
 
   /**
@@ -231,8 +236,9 @@ export class World<M extends Apis = Untyped> {
   }
 
   /** Replaces the world's faults, and starts their counts again. With no list, it only returns those in force. */
-  faults(list?: readonly Fault[], { seed = this.shared.seed, locate }: FaultOptions = {}): FaultSettings {
+  faults(list?: readonly Fault[], options: FaultOptions = {}): FaultSettings {
     const { shared } = this;
+    const { seed = shared.seed, locate } = options;
     if (list !== undefined) {
       const faults = readFaults(list, shared.services, locate);
       const settings = deepFreeze({ faults, seed: checkedSeed(seed) });
