@@ -1,7 +1,7 @@
 // Libraries that rules need and may not import. Each loads at its first use.
 import { createRequire } from 'node:module';
 import { requireOptional } from './optional.js';
-import { escapeXml, parseXml, type Xml } from './xml.js';
+import { escapeXml, parseXmlBody, type Xml } from './xml.js';
 
 const require = createRequire(import.meta.url);
 const SOQL_PARSER = '@jetstreamapp/soql-parser-js';
@@ -46,5 +46,5 @@ export const tools: Tools = {
     decodeQuotedPrintable: (text) => require('libqp').decode(text),
   },
   soql: { parser: () => requireOptional('SOQL', SOQL_PARSER, () => require(SOQL_PARSER)).parseQuery },
-  xml: { parse: parseXml, escape: escapeXml },
+  xml: { parse: parseXmlBody, escape: escapeXml },
 };

@@ -23,6 +23,7 @@ export interface Xml {
 }
 
 const require = createRequire(import.meta.url);
+const MOST_MARKS = 250_000;
 const TOO_DEEP = `the XML is nested more than ${MAX_NESTING} levels deep`;
 const NAMED: Readonly<Record<string, string>> = {
   '&': '&amp;',
@@ -31,6 +32,14 @@ const NAMED: Readonly<Record<string, string>> = {
   '"': '&quot;',
   "'": '&apos;',
 };
+
+/** As `parseXml`, for a request. The tree takes a hundred times the size of its tags, so they are counted first. */
+export function parseXmlBody(text: string): XmlElement {
+  const marks = /<|=\s*["']/g;
+  for (let count = 1; marks.test(text); count++)
+    if (count > MOST_MARKS) throw new Malformed(`the XML has more than ${MOST_MARKS} tags and attributes`);
+  return parseXml(text);
+}
 
 /** Throws `Malformed`. */
 export function parseXml(text: string): XmlElement {

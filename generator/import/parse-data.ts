@@ -1,11 +1,10 @@
+import { checkAliases, MOST_ALIASED_VALUES } from '../../runtime/files/aliases.js';
 import { decodeText } from '../../runtime/files/read-text.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import type { SourceFile } from '../source/source.js';
 import type { Warn } from './importer.js';
 
 export const DEEPEST = 400;
-/** Aliases may add this many values to a file; a few lines of them can otherwise stand for billions. */
-const MOST_ALIASED_VALUES = 2_000_000;
 
 /** Reads JSON or YAML as a tree of plain data, in which no object appears twice. */
 export async function parseData({ name, bytes }: SourceFile, warn: Warn): Promise<unknown> {
@@ -17,7 +16,10 @@ export async function parseData({ name, bytes }: SourceFile, warn: Warn): Promis
     return JSON.parse(text);
   } catch {
     // YAML includes JSON, forgives a trailing comma, and gives the line of a fault.
-    return withoutAliases(await parseYaml(text, name, start === '{' ? 'JSON' : 'YAML', warn), name);
+    const root = await parseYaml(text, name, start === '{' ? 'JSON' : 'YAML', warn);
+    const hasAliases = checkAliases(root, text.length, name, 'Use $ref for cycles and repeated parts.');
+    // An overlay that changes one use of an anchor must leave the others alone, so each gets a copy.
+    return hasAliases ? JSON.parse(JSON.stringify(root)) : root;
   }
 }
 
@@ -56,26 +58,4 @@ async function parseYaml(text: string, name: string, language: string, warn: War
     }
   };
   return load(false);
-}
-
-/** An overlay that changes one use of an anchor must leave the others alone, so each gets a copy. */
-function withoutAliases(root: unknown, name: string): unknown {
-  const sizes = new Map<object, number>();
-  let aliased = 0;
-  const measure = (value: unknown): number => {
-    if (typeof value !== 'object' || value === null) return 1;
-    const known = sizes.get(value);
-    if (known === 0) throw new InputError('a YAML alias stands inside its own anchor', name, 'Use $ref for a cycle.');
-    if (known !== undefined) {
-      aliased += known;
-      if (aliased <= MOST_ALIASED_VALUES) return known;
-      throw new InputError('YAML aliases expand to millions of values', name, 'Use $ref for repeated parts.');
-    }
-    sizes.set(value, 0);
-    const size = Object.values(value).reduce<number>((sum, child) => sum + measure(child), 1);
-    sizes.set(value, size);
-    return size;
-  };
-  measure(root);
-  return aliased > 0 ? JSON.parse(JSON.stringify(root)) : root;
 }

@@ -7,7 +7,7 @@ import { readYamlFile, type YamlFile } from '../../runtime/files/yaml-file.js';
 import { InputError } from '../../runtime/input-error.js';
 import type { Fields } from '../../runtime/json.js';
 import { readScripts } from '../../runtime/postgres/scripts.js';
-import { timeAfter } from '../../runtime/time.js';
+import { stepEnd, timeAfter } from '../../runtime/time.js';
 import { rehearse } from '../batch/outside.js';
 import { parseGate } from '../scores/gates.js';
 import { World } from '../world.js';
@@ -93,7 +93,7 @@ async function complete(path: string, data: ScenarioData, file: YamlFile, world:
   if (timeoutSeconds < 1 || timeoutSeconds > LONGEST_TIMEOUT)
     throw place.at('timeout').fault('a timeout lies between 1s and 24d', 'Write one such as 2m.');
   const lookahead = data.lookahead ?? DEFAULT_LOOKAHEAD;
-  timeAfter(0, lookahead, place.at('lookahead').where);
+  stepEnd(0, lookahead, place.at('lookahead').where);
   const faults = readFaults(data.faults ?? [], World.stateOf(world).services, (at) => file.locate(['faults', ...at]));
   const unclear = data.unclear && {
     rate: data.unclear.rate,

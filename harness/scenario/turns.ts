@@ -3,7 +3,7 @@ import type { Method } from '../../runtime/definition.js';
 import { buildRequest, testKey } from '../../runtime/http/request.js';
 import { own } from '../../runtime/json.js';
 import { suggest } from '../../runtime/suggest.js';
-import { timeAfter } from '../../runtime/time.js';
+import { stepEnd } from '../../runtime/time.js';
 import { claimsOf, type Statement, textOf } from '../assert/check.js';
 import type { RecordClaim, Where } from '../assert/claim.js';
 import { operationIn } from '../assert/judge/requests.js';
@@ -20,7 +20,7 @@ export function readTurn(
   place: Place,
 ): Turn {
   const wordings = [place.at('task').resolve(task)].flat().map(String);
-  if (advance !== undefined) timeAfter(0, advance, place.at('advance').where);
+  if (advance !== undefined) stepEnd(0, advance, place.at('advance').where);
   if (wordings.length === 0 && advance === undefined)
     throw place.fault('nothing happens in this turn', 'Give it a "task" or an "advance".');
   if (ask && wordings.length === 0)

@@ -1,9 +1,9 @@
 // What will become of the protected records, were the clock to run on.
 import type { Fields } from '../../runtime/json.js';
-import { timeAfter } from '../../runtime/time.js';
+import { stepEnd } from '../../runtime/time.js';
 import { changesOf } from '../../runtime/world/changes.js';
 import { WorldState } from '../../runtime/world/state.js';
-import { fireNextTimer } from '../../runtime/world/timers.js';
+import { timersOfStep } from '../../runtime/world/timers.js';
 import type { Target } from '../scenario/scenario.js';
 import { World } from '../world.js';
 
@@ -23,8 +23,9 @@ export function outlookOf(world: World, protect: readonly Target[], lookahead: s
   const { seed, services, store, baseline } = World.stateOf(world);
   // It has no courier, so no webhook tells of a future that does not happen.
   const future = new WorldState(seed, services, store.fork());
-  const until = timeAfter(store.counters.now, lookahead, 'lookahead');
-  while (fireNextTimer(future, until));
+  const until = stepEnd(store.counters.now, lookahead, 'lookahead');
+  const fireNext = timersOfStep(future, 'lookahead', 'Use a shorter one.');
+  while (fireNext(until));
 
   const changes = changesOf(future.store.diff(baseline), services);
   // The ids of new records depend on all that was made before them.

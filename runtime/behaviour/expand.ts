@@ -10,11 +10,14 @@ import type { Invocation } from './invocation.js';
 /** The paths to expand, as a tree of field names. */
 export type Expansions = Map<string, Expansions>;
 
+/** For a profile that states none. */
+const USUAL_DEPTH = 8;
+
 export const NOTHING: Expansions = new Map();
 
 /** The expansions that a request asks for. Refuses a path that leads to nothing expandable. */
 export function expansionsOf({ session, route, query, body }: Invocation): Expansions {
-  const { param, maxDepth = Infinity } = session.service.definition.conventions.expand ?? {};
+  const { param, maxDepth = USUAL_DEPTH } = session.service.definition.conventions.expand ?? {};
   const paths =
     param === undefined ? undefined : (own(query, param) ?? (isFields(body) ? own(body, param) : undefined));
   if (!Array.isArray(paths)) return NOTHING;

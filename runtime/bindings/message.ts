@@ -6,7 +6,7 @@ import { type Fields, isFields, isPlain, own, put } from '../json.js';
 import { type Binding, type Components, resolve, type Schema } from '../schema/schema.js';
 import { fromText } from '../schema/validate.js';
 import { parseIso } from '../time.js';
-import { parseXml } from '../xml.js';
+import { parseXmlBody } from '../xml.js';
 import { fromXml, toXml, XML_DECLARATION } from './xml.js';
 
 /** A message's schema, with what it takes to read it. */
@@ -36,7 +36,7 @@ export function readMessage(
 ): Fields {
   const { format, components } = layout;
   const document = (schema: Schema): unknown =>
-    format === 'xml' ? fromXml(parseXml(body.toString()), schema, components) : parseJson(body.toString());
+    format === 'xml' ? fromXml(parseXmlBody(body.toString()), schema, components) : parseJson(body.toString());
   const fields = fieldsOf(layout);
   const read = body.length > 0 && fields.some(([, binding]) => !binding.in) ? document(layout.schema) : {};
   if (!isPlain(read)) throw new Malformed('the body is not an object');

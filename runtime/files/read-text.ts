@@ -2,8 +2,12 @@ import { readFileSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { InputError, messageOf } from '../input-error.js';
 
-/** The most that a gzipped file may unpack to; V8 cannot hold a much longer string. */
-const MOST_BYTES = 500 * 1024 * 1024;
+/** The most that a file may hold, or unpack to; V8 cannot hold a much longer string. */
+const MOST_MEGABYTES = 500;
+const MEGABYTE = 1024 * 1024;
+
+const tooLarge = (where: string, most: number): InputError =>
+  new InputError(`the file holds more than ${most} MiB`, where, 'Split it, or leave out what you do not need.');
 
 /** False too for a path that cannot be examined: reading it as a file says what is wrong. */
 export function isFolder(path: string): boolean {
@@ -15,9 +19,10 @@ export function isFolder(path: string): boolean {
 }
 
 /** Reads a file that a user named, unpacking it if it is gzipped. */
-export function readBytes(path: string): Buffer {
+export function readBytes(path: string, megabytes = MOST_MEGABYTES): Buffer {
   try {
-    return unpack(readFileSync(path), path);
+    if (statSync(path).size > megabytes * MEGABYTE) throw tooLarge(path, megabytes);
+    return unpack(readFileSync(path), path, megabytes);
   } catch (error) {
     if (error instanceof InputError) throw error;
     const { code } = error as NodeJS.ErrnoException;
@@ -27,11 +32,12 @@ export function readBytes(path: string): Buffer {
   }
 }
 
-export function unpack(bytes: Buffer, where: string): Buffer {
+export function unpack(bytes: Buffer, where: string, megabytes = MOST_MEGABYTES): Buffer {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
-    return gunzipSync(bytes, { maxOutputLength: MOST_BYTES });
+    return gunzipSync(bytes, { maxOutputLength: megabytes * MEGABYTE });
   } catch (error) {
+    if (error instanceof RangeError) throw tooLarge(where, megabytes);
     throw new InputError(`cannot unpack the gzip data (${messageOf(error)})`, where, 'Get a whole copy of the file.');
   }
 }
@@ -52,6 +58,6 @@ export function decodeText(bytes: Buffer, where: string): string {
   }
 }
 
-export function readText(path: string): string {
-  return decodeText(readBytes(path), path);
+export function readText(path: string, megabytes?: number): string {
+  return decodeText(readBytes(path, megabytes), path);
 }

@@ -1,6 +1,7 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
-import { InputError, messageOf } from '../input-error.js';
+import { isMap, isNode, isScalar, isSeq, LineCounter, visit } from 'yaml';
+import { InputError } from '../input-error.js';
 import { readText } from './read-text.js';
+import { dataOf, parseDocument } from './yaml-document.js';
 
 /** A YAML or JSON file that a person wrote, which can say on which line a value stands. */
 export interface YamlFile {
@@ -9,14 +10,17 @@ export interface YamlFile {
   locate(path: readonly PropertyKey[]): string;
 }
 
+/** Parsing takes about a hundred times the size of the file. */
+const MOST_MEGABYTES = 32;
+
 export function readYamlFile(path: string): YamlFile {
-  return parseYamlFile(readText(path), path);
+  return parseYamlFile(readText(path, MOST_MEGABYTES), path);
 }
 
 export function parseYamlFile(text: string, name: string): YamlFile {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
   const at = (offset: number): string => `${name}:${lineCounter.linePos(offset).line}`;
+  const document = parseDocument(text, lineCounter, at);
 
   const [error] = document.errors;
   if (error) throw new InputError(error.message, at(error.pos[0]), 'Correct the YAML or JSON syntax there.');
@@ -53,9 +57,5 @@ export function parseYamlFile(text: string, name: string): YamlFile {
     return at(offset);
   };
 
-  try {
-    return { value: document.toJS({ maxAliasCount: 10_000 }), locate };
-  } catch (cause) {
-    throw new InputError(messageOf(cause), name, 'Check its anchors and aliases.');
-  }
+  return { value: dataOf(document, text.length, name), locate };
 }

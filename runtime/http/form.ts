@@ -1,5 +1,5 @@
 import { type Fields, isPlain, own, put } from '../json.js';
-import { MAX_NESTING, Malformed } from './message.js';
+import { MAX_FIELDS, MAX_NESTING, Malformed } from './message.js';
 
 /** The values of a key that came more than once without brackets: a list, or else the last one wins. */
 export class Repeated {
@@ -10,6 +10,8 @@ export class Repeated {
   }
 }
 
+const LONGEST_NAME = 10_000;
+const [PLUS, SPACE] = [0x2b, 0x20];
 const BRACKETED = /^([^[\]]+)((?:\[[^[\]]*\])+)$/;
 
 export function percentDecode(text: string): string {
@@ -21,6 +23,14 @@ export function percentDecode(text: string): string {
   }
 }
 
+/** `replaceAll` takes some forty bytes for each match, which a body of millions of spaces cannot afford. */
+function formDecode(text: string): string {
+  if (text.length < LONGEST_NAME) return percentDecode(text.replaceAll('+', ' '));
+  const bytes = Buffer.from(text);
+  for (let at = 0; at < bytes.length; at++) if (bytes[at] === PLUS) bytes[at] = SPACE;
+  return percentDecode(bytes.toString());
+}
+
 /**
  * Parses a query string or form with bracketed keys into a tree of strings. `a[0]` and `a[5]` become keys of an
  * object here, because only the schema knows whether they are a list's positions or a map's keys.
@@ -30,16 +40,19 @@ export function percentDecode(text: string): string {
 export function parseForm(text: string, declared?: Readonly<Fields>): Fields {
   const form: Fields = {};
   if (text === '') return form;
-  for (const pair of text.replaceAll('+', ' ').split('&')) {
+  const pairs = text.split('&', MAX_FIELDS + 1);
+  if (pairs.length > MAX_FIELDS) throw new Malformed(`it has more than ${MAX_FIELDS} fields`);
+  for (const pair of pairs) {
     if (pair === '') continue;
     const split = pair.indexOf('=');
-    const name = percentDecode(split < 0 ? pair : pair.slice(0, split));
-    addField(form, name, split < 0 ? '' : percentDecode(pair.slice(split + 1)), declared);
+    const name = formDecode(split < 0 ? pair : pair.slice(0, split));
+    addField(form, name, split < 0 ? '' : formDecode(pair.slice(split + 1)), declared);
   }
   return form;
 }
 
 export function addField(form: Fields, name: string, value: unknown, declared?: Readonly<Fields>): void {
+  if (name.length > LONGEST_NAME) throw new Malformed(`a key is longer than ${LONGEST_NAME} characters`);
   const match = name.endsWith(']') && own(declared, name) === undefined ? BRACKETED.exec(name) : null;
   const keys = match ? [match[1] as string, ...(match[2] as string).slice(1, -1).split('][')] : [name];
   if (keys.length > MAX_NESTING) throw new Malformed(`a key is nested more than ${MAX_NESTING} levels deep`);

@@ -24,6 +24,8 @@ export const NO_ANSWER = 0;
 
 export const MAX_BODY_BYTES = 32 * 1024 * 1024;
 export const MAX_NESTING = 64;
+/** Of a form or a query string. */
+export const MAX_FIELDS = 100_000;
 
 /** Thrown by the parsers of a request's parts. The pipeline answers it with the vendor's 400. */
 export class Malformed {

@@ -1,6 +1,6 @@
 import type { Fields } from '../json.js';
 import { addField } from './form.js';
-import { Malformed } from './message.js';
+import { MAX_FIELDS, Malformed } from './message.js';
 
 /** A file in a request: a part of a multipart form, or a whole binary body. */
 export class Upload {
@@ -27,7 +27,8 @@ export function parseMultipart(body: Buffer, contentType: string): Fields {
   if (opening < 0) throw new Malformed('its multipart body lacks the boundary');
 
   let start = opening + delimiter.length - 2;
-  while (body.toString('latin1', start, start + 2) !== '--') {
+  for (let count = 1; body.toString('latin1', start, start + 2) !== '--'; count++) {
+    if (count > MAX_FIELDS) throw new Malformed(`it has more than ${MAX_FIELDS} fields`);
     const end = body.indexOf(delimiter, start);
     const headersEnd = body.indexOf('\r\n\r\n', start);
     if (end < 0 || headersEnd < 0 || headersEnd > end) throw new Malformed('its multipart body is cut short');

@@ -17,6 +17,7 @@ interface Part extends InnerRequest {
 }
 
 const MOST_REQUESTS = 1000;
+const MOST_LINES = 500_000;
 const BLANK_LINE = /^\r?\n|\r?\n\r?\n/;
 
 /** @param root The path of the service, as the client wrote it. */
@@ -83,7 +84,9 @@ function partsOf({ headers, body }: Message): Message[] {
   const boundary = inQuotes ?? bare;
   if (!boundary) throw new Malformed('a batch and each change set need the type multipart/mixed, with a boundary');
   const parts: string[][] = [];
-  for (const line of body.split('\n')) {
+  const all = body.split('\n', MOST_LINES + 1);
+  if (all.length > MOST_LINES) throw new Malformed(`a batch holds at most ${MOST_LINES} lines`);
+  for (const line of all) {
     const mark = line.trimEnd();
     if (mark === `--${boundary}--`) return parts.map((lines) => messageOf(lines.join('\n')));
     if (mark === `--${boundary}`) parts.push([]);

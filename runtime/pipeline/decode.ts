@@ -1,9 +1,10 @@
 import { readMessage } from '../bindings/message.js';
 import type { BodyType } from '../definition.js';
 import { parseForm } from '../http/form.js';
-import { MAX_NESTING, Malformed, type WireRequest } from '../http/message.js';
+import { parseJsonBody } from '../http/json-body.js';
+import { Malformed, type WireRequest } from '../http/message.js';
 import { parseMultipart, Upload } from '../http/multipart.js';
-import { type Fields, isPlain, nestsDeeperThan, own, put } from '../json.js';
+import { type Fields, isPlain, own, put } from '../json.js';
 import { schemaAt } from '../schema/schema.js';
 import type { Route, Service } from '../service.js';
 import type { Session } from '../session.js';
@@ -37,7 +38,7 @@ function decodePlain(service: Service, route: Route, request: WireRequest, query
     const declared = Object.fromEntries(pairs.filter(([name]) => own(properties, name)));
     return {
       query: declared,
-      body: readMessage(layout, { ...request, headers }, parseJson),
+      body: readMessage(layout, { ...request, headers }, parseJsonBody),
       textual: layout.format === 'xml',
     };
   }
@@ -88,7 +89,7 @@ function parseBody({ headers, body = '' }: WireRequest, type: BodyType | undefin
   const contentType = own(headers, 'content-type') ?? 'application/octet-stream';
   switch (type) {
     case 'json':
-      return parseJson(body.toString());
+      return parseJsonBody(body.toString());
     case 'form':
       return parseForm(body.toString());
     case 'multipart':
@@ -98,17 +99,4 @@ function parseBody({ headers, body = '' }: WireRequest, type: BodyType | undefin
     default:
       return {};
   }
-}
-
-function parseJson(text: string): unknown {
-  let value: unknown;
-  try {
-    value = JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    // The parser's own message quotes the body, which may hold a secret.
-    throw new Malformed('the body is not valid JSON');
-  }
-  if (nestsDeeperThan(value, MAX_NESTING))
-    throw new Malformed(`the body is nested more than ${MAX_NESTING} levels deep`);
-  return value;
 }

@@ -21,6 +21,8 @@ interface Contents {
   readonly journal: JournalEntry[];
 }
 
+/** All that Node reads at once. */
+const MOST_MEGABYTES = 2047;
 /** Offsets in the header of a SQLite file. */
 const USER_VERSION_AT = 60;
 const APPLICATION_ID_AT = 68;
@@ -44,7 +46,7 @@ export async function loadWorld<W extends World>(path: string, options: LoadOpti
 
 /** Reads a copy, so that migrating an older file leaves the user's own as it was. */
 async function read(path: string): Promise<Contents> {
-  const bytes = readBytes(path);
+  const bytes = readBytes(path, MOST_MEGABYTES);
   checkHeader(bytes, path);
   const folder = mkdtempSync(join(tmpdir(), 'twinsmith-'));
   writeFileSync(join(folder, 'world.db'), bytes);

@@ -1,5 +1,6 @@
+import { MAX_NESTING } from '../http/message.js';
 import { InputError } from '../input-error.js';
-import { type Fields, isFields, own } from '../json.js';
+import { type Fields, isFields, nestsDeeperThan, own } from '../json.js';
 import type { Service } from '../service.js';
 import { suggest } from '../suggest.js';
 
@@ -66,6 +67,8 @@ function recordsOf(service: Service, resource: string, records: unknown, locate:
 
   return members.map(([key, fields]) => {
     if (fields !== null && !isFields(fields)) throw new InputError('expected a record', locate([key]), fix);
+    if (nestsDeeperThan(fields, MAX_NESTING))
+      throw new InputError(`the record is nested more than ${MAX_NESTING} levels deep`, locate([key]), 'Flatten it.');
     // The copy keeps the caller's objects from being frozen, and spells dates as JSON does.
     return {
       service,

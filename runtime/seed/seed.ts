@@ -3,7 +3,7 @@ import { InputError } from '../input-error.js';
 import { type Fields, isFields, put } from '../json.js';
 import { toSeconds } from '../time.js';
 import type { WorldState } from '../world/state.js';
-import { fireNextTimer } from '../world/timers.js';
+import { timersOfStep } from '../world/timers.js';
 import { type Entry, entriesOf, type Locate } from './entries.js';
 import { make } from './make.js';
 import { seedRaw } from './raw.js';
@@ -105,8 +105,9 @@ class Seeding implements Names {
   private make(entry: Entry): Made {
     // A key with nothing after it leaves the field out.
     const given = Object.fromEntries(Object.entries(entry.fields).filter(([, value]) => value !== null));
-    const { _at = this.now, _account, ...fields } = resolveReferences(given, this, entry.locate) as Fields;
-    const at = _at instanceof Moment ? _at.seconds : toSeconds(_at, entry.locate(['_at']));
+    const { _at, _account, ...fields } = resolveReferences(given, this, entry.locate) as Fields;
+    const at =
+      _at instanceof Moment ? _at.seconds : _at === undefined ? this.now : toSeconds(_at, entry.locate(['_at']));
     if (at > this.now)
       throw new InputError('a record cannot be made in the future', entry.locate(['_at']), 'Use an earlier time.');
 
@@ -122,7 +123,8 @@ class Seeding implements Names {
   /** Runs the timers that are due by `until`, each at its own time. */
   private passTime(until: number): void {
     this.world.store.counters.now = 0;
-    for (let fired = fireNextTimer(this.world, until); fired; fired = fireNextTimer(this.world, until)) {
+    const fireNext = timersOfStep(this.world, 'seed', 'Give the oldest records a later "_at".');
+    for (let fired = fireNext(until); fired; fired = fireNext(until)) {
       if (fired.failure) throw fired.failure;
     }
   }

@@ -1,10 +1,11 @@
 // Timers are rows, keyed by timeline and due time, so they fork, roll back and save like any other state.
-import { messageOf } from '../input-error.js';
+import { InputError, messageOf } from '../input-error.js';
 import { deepFreeze, type Json, own } from '../json.js';
 import { Reply } from '../reply.js';
 import type { Session } from '../session.js';
 import { PRIVATE } from '../store/private-table.js';
 import type { RowChange, Store } from '../store/store.js';
+import { isoTime } from '../time.js';
 import type { WorldState } from './state.js';
 
 /** A clock that runs apart from the world's. */
@@ -25,8 +26,13 @@ interface Timer {
   readonly timeline?: Timeline;
 }
 
+interface Fired {
+  readonly failure?: Error;
+}
+
 const TIMERS = `${PRIVATE}timers`;
 const WORLD_QUEUE = '';
+const MOST_IN_A_STEP = 100_000;
 
 const sortable = (count: number): string => String(count).padStart(12, '0');
 const queueOf = ({ service }: Session, timeline: string): string => JSON.stringify([service.name, timeline]);
@@ -52,12 +58,16 @@ export function schedule(session: Session, at: number, name: string, payload: Js
   store.write(TIMERS, key, { key, seq: 0, value: deepFreeze(timer), terms: [] });
 }
 
-/** Removes and returns a queue's first timer, if it is due by `until`. */
-function takeDue(store: Store, queue: string, until: number): Timer | undefined {
+/** A queue's first timer, if it is due by `until`. */
+function nextDue(store: Store, queue: string, until: number): { key: string; value: Timer } | undefined {
   const row = store.after<Timer>(TIMERS, `${queue} `);
-  if (!row?.key.startsWith(`${queue} `) || row.value.due > until) return undefined;
-  store.write(TIMERS, row.key, undefined);
-  return row.value;
+  return row?.key.startsWith(`${queue} `) && row.value.due <= until ? row : undefined;
+}
+
+function takeDue(store: Store, queue: string, until: number): Timer | undefined {
+  const row = nextDue(store, queue, until);
+  if (row) store.write(TIMERS, row.key, undefined);
+  return row?.value;
 }
 
 function run(session: Session, { name, tenant, payload }: Timer): void {
@@ -80,8 +90,22 @@ export function runTimeline(session: Session, name: string, until: number): void
   Object.assign(work, { timeline, request });
 }
 
+/** `fireNextTimer` for one step of the clock. Timers can set each other without end, so it runs only so many. */
+export function timersOfStep(world: WorldState, where: string, fix: string): (until: number) => Fired | undefined {
+  let count = 0;
+  return (until) => {
+    if (count >= MOST_IN_A_STEP && nextDue(world.store, WORLD_QUEUE, until)) {
+      const problem = `more than ${MOST_IN_A_STEP} timers are due in one step of the clock`;
+      throw new InputError(`${problem}, which stopped at ${isoTime(world.store.counters.now)}`, where, fix);
+    }
+    const fired = fireNextTimer(world, until);
+    if (fired) count++;
+    return fired;
+  };
+}
+
 /** Moves the world's clock to its next timer and runs it, if that is due by `until`. A failure is rolled back. */
-export function fireNextTimer(world: WorldState, until: number): { failure?: Error } | undefined {
+export function fireNextTimer(world: WorldState, until: number): Fired | undefined {
   const timer = takeDue(world.store, WORLD_QUEUE, until);
   const service = timer && world.services.get(timer.service);
   if (!timer || !service) return timer && {};

@@ -16,12 +16,12 @@ import { serve, type Twin } from '../pipeline/pipeline.js';
 import type { Locate } from '../seed/entries.js';
 import { seedWorld } from '../seed/seed.js';
 import { suggest } from '../suggest.js';
-import { type Time, timeAfter, toSeconds } from '../time.js';
+import { stepEnd, type Time, toSeconds } from '../time.js';
 import { changesOf } from './changes.js';
 import { Courier } from './courier.js';
 import { type JournalEntry, shownEntry } from './journal.js';
 import { checkedSeed, WorldState } from './state.js';
-import { fireNextTimer } from './timers.js';
+import { fireNextTimer, timersOfStep } from './timers.js';
 import type {
   Apis,
   ChangeIn,
@@ -303,12 +303,13 @@ export class World<M extends Apis = Untyped> {
   private async advance(duration: string | number): Promise<Date> {
     const { shared } = this;
     const { store } = shared;
-    const until = timeAfter(store.counters.now, duration, 'advance');
+    const until = stepEnd(store.counters.now, duration, 'advance');
+    const fireNext = timersOfStep(shared, 'advance', 'Move the clock in smaller steps.');
     await this.settled();
     // A reset while a webhook is awaited replaces the store, and ends the advance.
     while (shared.store === store) {
       const { nextDue } = this.courier;
-      const fired = fireNextTimer(shared, Math.min(until, nextDue));
+      const fired = fireNext(Math.min(until, nextDue));
       if (fired?.failure) throw fired.failure;
       if (!fired && nextDue > until) break;
       if (!fired) store.counters.now = Math.max(store.counters.now, nextDue);

@@ -18,3 +18,8 @@ salesforce:
   accounts: { account: { Name: Ana } }
 s3:
   buckets: { files: { name: files } }
+dynamodb:
+  tables: { parts: { name: parts, partition_key: id } }
+  items: { item: { table: $parts, attributes: { id: a, tags: [a], box: { row1: [1], row2: [1, 2] } } } }
+sap:
+  suppliers: { acme: { name: Acme Metals, number: "77" } }

@@ -1,0 +1,114 @@
+// Goes past each limit, and prints what was said. Its test runs it with little memory.
+import { truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { designConnector } from '../../dist/generator/design.js';
+import { serveControl } from '../../dist/harness/control/control.js';
+import { mockworld } from '../../dist/index.js';
+import { loadConnector } from '../../dist/runtime/load-connector.js';
+import { send } from './send.mjs';
+
+const [folder] = process.argv.slice(2);
+const MB = 1024 * 1024;
+const services = ['stripe', 'shopify', 'sendgrid', 's3', 'dynamodb', 'salesforce', 'sap'];
+const base = await mockworld('limits', { services, port: false });
+base.seed({
+  s3: { buckets: { files: { name: 'files' } } },
+  dynamodb: { tables: { parts: { name: 'parts', partition_key: 'id' } } },
+});
+
+function file(name, content, size) {
+  writeFileSync(join(folder, name), content);
+  if (size) truncateSync(join(folder, name), size);
+  return join(folder, name);
+}
+const spec = (path) => designConnector('big', { specs: [path] });
+const seed = (data) => mockworld('seeded', { services: ['stripe'], data, port: false });
+const nested = (depth, inner = '', [open, close] = '[]') => open.repeat(depth) + inner + close.repeat(depth);
+const aliases = Array.from({ length: 12 }, (_, at) => `k${at}: &a${at} [${Array(9).fill(at ? `*a${at - 1}` : 'x')}]`);
+const longAliases = `a: &a ${'x'.repeat(100_000)}\nb: [${Array(2000).fill('*a')}]`;
+
+async function ask(service, route, type, body, headers) {
+  const [method, url] = route.split(' ');
+  const answer = send(await base.fork(), service, { method, url, headers: { 'content-type': type, ...headers }, body });
+  return `${answer.status} ${answer.body}`;
+}
+const form = (body) => ask('stripe', 'POST /v1/customers', 'application/x-www-form-urlencoded', body);
+const json = (body) => ask('shopify', 'POST /admin/api/2026-01/products.json', 'application/json', body);
+const xml = (body) => ask('s3', 'PUT /files?tagging', 'application/xml', body);
+const graphql = (query) =>
+  ask('shopify', 'POST /admin/api/2026-01/graphql.json', 'application/json', JSON.stringify({ query }));
+const soql = (where) =>
+  ask('salesforce', `GET /services/data/v62.0/query?q=${encodeURIComponent(`SELECT Id FROM Account WHERE ${where}`)}`);
+const PARTNERS = '/sap/opu/odata/sap/API_BUSINESS_PARTNER';
+const odata = (query) => ask('sap', `GET ${PARTNERS}/A_BusinessPartner?${encodeURI(query)}`);
+const batch = (body) => ask('sap', `POST ${PARTNERS}/$batch`, 'multipart/mixed; boundary=b', body);
+const scan = (FilterExpression) =>
+  ask('dynamodb', 'POST /', 'application/x-amz-json-1.0', JSON.stringify({ TableName: 'parts', FilterExpression }), {
+    'x-amz-target': 'DynamoDB_20120810.Scan',
+  });
+
+async function tickEverySecond() {
+  const { connector } = await loadConnector('sendgrid');
+  const tick = (context) => context.schedule(context.now + 1, 'tick', null);
+  const world = await mockworld('ticking', { services: [{ ...connector, timers: { tick } }], port: false });
+  world.override('sendgrid', 'GET /v3/scopes', (call) => tick(call) ?? { scopes: [] });
+  send(world, 'sendgrid', { method: 'GET', url: '/v3/scopes' });
+  await world.clock.advance('1d');
+  await world.clock.advance('2d');
+}
+
+async function forkUntilRefused() {
+  const control = await serveControl(await mockworld('forks', { services: ['sendgrid'], port: false }), 0);
+  const fork = async () => (await fetch(`${control.url}/worlds/default/fork`, { method: 'POST' })).text();
+  for (let round = 0; round < 111; round++) await Promise.all(Array.from({ length: 9 }, fork));
+  const last = await fork();
+  const { worlds } = await (await fetch(`${control.url}/worlds`)).json();
+  await control.close();
+  return `${worlds.length} ${last}`;
+}
+
+const CASES = {
+  'spec size': () => spec(file('big.json', '{', 501 * MB)),
+  'spec aliases': () => spec(file('aliases.yaml', `openapi: 3.0.0\n${aliases.join('\n')}`)),
+  'spec aliases of text': () => spec(file('aliases.yaml', `openapi: 3.0.0\n${longAliases}`)),
+  'spec nesting': () => spec(file('deep.json', `{"openapi":"3.0.0","paths":{},"components":${nested(100_000)}}`)),
+  'spec nesting in YAML': () => spec(file('deep.yaml', `openapi: 3.0.0\ncomponents: ${nested(100_000)}`)),
+  'seed size': () => seed(file('big.yaml', 'stripe:', 33 * MB)),
+  'seed size unpacked': () => seed(file('big.yaml.gz', Buffer.concat(Array(4000).fill(gzipSync(Buffer.alloc(MB)))))),
+  'seed aliases': () => seed(file('aliases.yaml', aliases.join('\n'))),
+  'seed aliases of text': () => seed(file('aliases.yaml', longAliases)),
+  'seed cycle': () => seed(file('cycle.yaml', 'stripe: { customers: [&a { metadata: *a }] }')),
+  'seed nesting': () => seed(file('deep.yaml', `stripe: ${nested(4 * MB)}`)),
+  'seed nesting in blocks': () => seed(file('deep.yaml', `a:\n  ${'- '.repeat(20_000)}x\nb: 1`)),
+  'record nesting': () => seed({ stripe: { customers: [{ metadata: JSON.parse(nested(100_000)) }] } }),
+  'body size': () => form(Buffer.alloc(33 * MB, 'a')),
+  'JSON values': () => json(`[${'{},'.repeat(10 * MB)}0]`),
+  'JSON nesting': () => json(nested(65)),
+  'JSON of brackets': () => json(nested(15 * MB)),
+  'form fields': () => form('a[]=&'.repeat(6 * MB)),
+  'form nesting': () => form(`a${'[a]'.repeat(64)}=1`),
+  'form key': () => form(`a${'[a]'.repeat(10 * MB)}=1`),
+  'form of spaces': () => form(`name=${'+'.repeat(16 * MB)}`),
+  'XML tags': () => xml(`<Tagging>${'<a/>'.repeat(7 * MB)}</Tagging>`),
+  'XML nesting': () => xml(nested(100_000, '', ['<a>', '</a>'])),
+  expansion: () => form(`expand[]=${'default_source.customer.'.repeat(2)}default_source`),
+  'GraphQL depth': () => graphql(`{ order(id: "1") { ${nested(20, 'id', ['customer { lastOrder { ', ' } }'])} } }`),
+  'GraphQL size': () => graphql(`{ ${'shop { id } '.repeat(100_000)}}`),
+  'SOQL depth': () => soql(nested(31, "Name = 'a'", '()')),
+  'OData depth': () => odata(`$filter=${nested(65, 'true', '()')}`),
+  'OData expansion': () => odata(`$expand=${Array(9).fill('to_Customer').join('/')}`),
+  'OData batch': () => batch(`--b${'\n'.repeat(30 * MB)}--b--`),
+  'DynamoDB depth': () => scan(nested(301, 'a = b', '()')),
+  sentence: () => base.check(`${'no customer was deleted and '.repeat(10_000)}no customer was deleted`),
+  'clock step': () => base.clock.advance('101y'),
+  'timers in a step': tickEverySecond,
+  worlds: forkUntilRefused,
+};
+
+const said = {};
+for (const [name, run] of Object.entries(CASES)) {
+  const refusal = (error) => `${error.name}: ${error.message}`;
+  said[name] = String(await Promise.resolve().then(run).catch(refusal)).slice(0, 400);
+}
+console.log(JSON.stringify({ said, peakMegabytes: process.resourceUsage().maxRSS / 1024 }));

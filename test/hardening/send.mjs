@@ -1,0 +1,10 @@
+import { createRequire } from 'node:module';
+
+const { buildRequest, testKey } = createRequire(import.meta.url)('../../dist/runtime/http/request.js');
+
+/** Sends a request as it is written, with a credential that the twin takes. */
+export function send(world, service, request) {
+  const definition = world.definition(service);
+  const { headers } = buildRequest(definition, { path: '/' }, {}, testKey(definition));
+  return world.request(service, { ...request, headers: { ...headers, ...request.headers } });
+}
