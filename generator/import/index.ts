@@ -1,3 +1,4 @@
+import { decodeText, encodingOf } from '../../runtime/files/read-text.js';
 import { InputError } from '../../runtime/input-error.js';
 import type { Model, Warning } from '../model.js';
 import { loadSource } from '../source/load-source.js';
@@ -55,10 +56,19 @@ export function importModel(request: ImportRequest): Promise<ImportResult> {
   return cachedImport(request, () => importAfresh(request));
 }
 
+/** Formats are told apart by their bytes, and Windows PowerShell saves a command's output as UTF-16. */
+function inUtf8(source: LoadedSource): LoadedSource {
+  if (source.isPackage) return source;
+  const files = source.files.map((file) =>
+    encodingOf(file.bytes) === 'utf-8' ? file : { ...file, bytes: Buffer.from(decodeText(file.bytes, file.name)) },
+  );
+  return { ...source, files };
+}
+
 async function importAfresh({ sources, baseDir, overlay, progress }: ImportRequest): Promise<ImportResult> {
   if (sources.length === 0) throw new InputError('there is no source to import', undefined, 'Name a spec.');
   const loaded: LoadedSource[] = [];
-  for (const source of sources) loaded.push(await loadSource(source, baseDir, progress));
+  for (const source of sources) loaded.push(inUtf8(await loadSource(source, baseDir, progress)));
 
   const stranger = loaded.some(isDescribe) && loaded.find((source) => !isDescribe(source));
   if (stranger) {

@@ -1,4 +1,5 @@
 import { checkAliases, MOST_ALIASED_VALUES } from '../../runtime/files/aliases.js';
+import { pastingFault } from '../../runtime/files/pasted.js';
 import { decodeText } from '../../runtime/files/read-text.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import type { SourceFile } from '../source/source.js';
@@ -50,11 +51,8 @@ async function parseYaml(text: string, name: string, language: string, warn: War
           'Get a whole copy, or close the quote or bracket.',
         );
       }
-      throw new InputError(
-        `this is not valid ${language}: ${reason}`,
-        where,
-        'Correct the syntax, or get a whole copy.',
-      );
+      const fix = 'Correct the syntax, or get a whole copy.';
+      throw pastingFault(text, name) ?? new InputError(`this is not valid ${language}: ${reason}`, where, fix);
     }
   };
   return load(false);

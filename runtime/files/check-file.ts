@@ -22,6 +22,8 @@ export function checkFile<T>(file: YamlFile, shape: z.ZodType<T>, newestVersion:
 
 export function checkVersion(file: YamlFile, newest: number): void {
   const version = isFields(file.value) ? file.value.version : undefined;
+  if (typeof version === 'string' && /^\d+$/.test(version))
+    throw new InputError('the version is a number, not text', file.locate(['version']), 'Remove its quotes.');
   if (typeof version === 'number' && version > newest) {
     throw new InputError(
       `this file has format version ${version}, and this Twinsmith reads up to ${newest}`,

@@ -1,5 +1,6 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, visit } from 'yaml';
 import { InputError } from '../input-error.js';
+import { pastingFault } from './pasted.js';
 import { readText } from './read-text.js';
 import { dataOf, parseDocument } from './yaml-document.js';
 
@@ -23,7 +24,10 @@ export function parseYamlFile(text: string, name: string): YamlFile {
   const document = parseDocument(text, lineCounter, at);
 
   const [error] = document.errors;
-  if (error) throw new InputError(error.message, at(error.pos[0]), 'Correct the YAML or JSON syntax there.');
+  if (error) {
+    const fix = 'Correct the YAML or JSON syntax there.';
+    throw pastingFault(text, name) ?? new InputError(error.message, at(error.pos[0]), fix);
+  }
   if (document.contents === null) throw new InputError('the file is empty', name, 'Fill it in, or remove it.');
 
   // YAML reads a postcode such as 02134 and a phone number such as +15550100 as numbers, and loses their first character.

@@ -42,6 +42,8 @@ function checkedFields(records: Records, fields: Fields, locate: Locate): Fields
       if (path.length === 1) put(extra, String(path[0]), value);
       return;
     }
+    if (!field && /^_(at|account)$/.test(path.join('.')))
+      throw new InputError(`${path[0]} is for named records`, locate(path), 'Name the record, as in `ana: { ... }`.');
     if (!field) throw unknownField(path, records.schema, components, locate);
     const problem = validate(value, field, { components });
     const reason = problem instanceof Problem ? problem.reason : 'does not fit its schema';

@@ -1,14 +1,12 @@
 import type { LoadedSource } from '../../source/source.js';
 
 const MARKS = ['keyPrefix', 'childRelationships', '__c"'];
-const OUTLINE = /^sobjects:/m;
+const OUTLINE = /^\uFEFF?sobjects:/m;
 const OTHER_SPEC = /^\s*["']?(openapi|swagger)["']?\s*:|[{,]\s*"(openapi|swagger)"\s*:/m;
 
 export function isDescribeFile({ bytes }: LoadedSource['files'][number]): boolean {
-  // Windows PowerShell redirects a command's output as UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8';
-  if (!MARKS.some((mark) => bytes.includes(mark, 0, encoding))) return false;
-  const text = bytes.toString(encoding);
+  if (!MARKS.some((mark) => bytes.includes(mark))) return false;
+  const text = bytes.toString();
   return (OUTLINE.test(text) || /"fields"\s*:\s*\[/.test(text)) && !OTHER_SPEC.test(text);
 }
 

@@ -4,7 +4,7 @@ import type { LoadedSource } from '../../source/source.js';
 const VERSION = /[{,]\s*"smithy"\s*:\s*"\d/;
 
 export function isSmithyFile({ name, bytes }: LoadedSource['files'][number]): boolean {
-  return name.endsWith('.smithy') || (bytes.includes('"smithy"') && VERSION.test(bytes.toString()));
+  return /\.smithy$/i.test(name) || (bytes.includes('"smithy"') && VERSION.test(bytes.toString()));
 }
 
 /** Whether a source is a Smithy model, or a folder with some. */

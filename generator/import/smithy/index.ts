@@ -12,7 +12,7 @@ import { fieldsOf, Shapes, targetsOf, textOf, trait } from './shapes.js';
 export const importSmithy: Importer = async (sources, { overlay, warn }) => {
   const models: { name: string; root: Fields }[] = [];
   for (const file of sources.flatMap(({ files }) => files).filter(isSmithyFile)) {
-    if (file.name.endsWith('.smithy')) {
+    if (/\.smithy$/i.test(file.name)) {
       throw new InputError(
         'this is Smithy IDL, not JSON',
         file.name,
