@@ -1,6 +1,7 @@
 import type { Filter } from '../definition.js';
 import { type Fields, isFields, own, valueAt } from '../json.js';
-import { parseIso } from '../time.js';
+import type { Span } from '../store/table.js';
+import { isScalar, magnitude } from './rows.js';
 
 type Comparison = Exclude<Filter['test'], 'equals' | undefined>;
 
@@ -14,6 +15,13 @@ const HOLDS: Readonly<Record<Comparison, (order: number) => boolean>> = {
 export function passes(record: Fields, { field, test = 'equals' }: Filter, wanted: unknown): boolean {
   const value = valueAt(record, field.split('.'));
   return test === 'equals' ? equals(value, wanted) : HOLDS[test](compare(value, wanted));
+}
+
+/** Holds every time that can pass a filter. */
+export function spanOf({ test = 'equals' }: Filter, wanted: unknown): Span {
+  const bounds = test !== 'equals' ? { [test]: wanted } : isFields(wanted) ? wanted : { gte: wanted, lte: wanted };
+  const numbers = (...some: unknown[]): number[] => some.filter(isScalar).map(magnitude).filter(Number.isFinite);
+  return [Math.max(...numbers(bounds.gt, bounds.gte)), Math.min(...numbers(bounds.lt, bounds.lte))];
 }
 
 function equals(value: unknown, wanted: unknown): boolean {
@@ -33,8 +41,4 @@ function compare(value: unknown, bound: unknown): number {
   const difference = magnitude(value) - magnitude(bound);
   if (!Number.isNaN(difference)) return difference;
   return String(value) < String(bound) ? -1 : Number(String(value) > String(bound));
-}
-
-function magnitude(value: unknown): number {
-  return typeof value === 'string' && Number.isNaN(Number(value)) ? parseIso(value) : Number(value);
 }

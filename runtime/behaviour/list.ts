@@ -3,9 +3,9 @@ import { type Fields, isFields, own, put, valueAt, withValueAt } from '../json.j
 import { allowsNull, resolve, schemaAt } from '../schema/schema.js';
 import { scalarProblem } from '../schema/validate.js';
 import { itemSchema } from '../schema/variant.js';
-import type { Row } from '../store/table.js';
+import type { Row, Span } from '../store/table.js';
 import { project, wrap } from './answer.js';
-import { passes } from './filters.js';
+import { passes, spanOf } from './filters.js';
 import type { Invocation } from './invocation.js';
 import type { Records } from './records.js';
 import { inScope, isScalar, type Scope } from './rows.js';
@@ -29,14 +29,14 @@ export function list(invocation: Invocation, behaviour: Behaviour, records: Reco
   const { components, definition } = session.service;
   const parameters = isFields(invocation.body) ? { ...invocation.body, ...invocation.query } : invocation.query;
   const window = windowOf(parameters, paging, records);
-  const { where, tests } = criteriaOf(parameters, behaviour, records, scope);
+  const { where, tests, during } = criteriaOf(parameters, behaviour, records, scope);
   const matches = (row: Row<Fields>): boolean =>
     tests.every((test) => test(row)) && (invocation.keep?.(row.value as never) ?? true);
 
   const rows: Row<Fields>[] = [];
   let skipped = 0;
   const reverse = Boolean(definition.conventions.newestFirst) !== window.backward;
-  for (const row of records.scan(where, scope, { reverse, past: window.past })) {
+  for (const row of records.scan(where, scope, { reverse, past: window.past, during })) {
     if (!matches(row) || skipped++ < window.skip) continue;
     if (rows.push(row) > window.limit) break;
   }
@@ -62,7 +62,7 @@ export function list(invocation: Invocation, behaviour: Behaviour, records: Reco
       : path;
   });
   let counted: number | undefined;
-  const total = (): number => (counted ??= [...records.scan(where, scope)].filter(matches).length);
+  const total = (): number => (counted ??= [...records.scan(where, scope, { during })].filter(matches).length);
   const page = Math.floor(window.skip / window.limit) + (paging.firstPage ?? 1);
   set(paging.total, total);
   set(paging.isLast, () => !hasMore);
@@ -128,16 +128,17 @@ function windowOf(parameters: Fields, paging: Paging, records: Records): Window 
   return { limit, skip, past, backward: before !== undefined };
 }
 
-/** `where` holds the equalities that an index can serve, and `tests` all the criteria. */
+/** `where` and `during` hold what an index can serve, and `tests` all the criteria. */
 function criteriaOf(
   parameters: Fields,
   { filters, paging = {}, parents = [] }: Behaviour,
   records: Records,
   scope: Scope,
-): { where: Fields; tests: ((row: Row<Fields>) => boolean)[] } {
+): { where: Fields; tests: ((row: Row<Fields>) => boolean)[]; during?: Span } {
   const { session } = records;
   const where: Fields = {};
   const tests: ((row: Row<Fields>) => boolean)[] = [(row) => inScope(row, scope)];
+  let during: Span | undefined;
   const known = [
     ...Object.values(paging),
     ...parents.map(({ param }) => param),
@@ -151,12 +152,16 @@ function criteriaOf(
       if (!used) session.note(`The parameter ${name} had no effect.`);
     } else if (wanted !== '' && wanted !== undefined && !isWildcard(records, filter.field, wanted)) {
       tests.push((row) => passes(row.value, filter, wanted));
+      if (filter.field === records.resource.createdAt) {
+        const [first, last] = spanOf(filter, wanted);
+        during = [Math.max(first, during?.[0] ?? first), Math.min(last, during?.[1] ?? last)];
+      }
       if ((filter.test ?? 'equals') !== 'equals' || !isScalar(wanted)) continue;
       if (!holdsList(records, filter.field)) put(where, filter.field, wanted);
       checkReference(records, filter.field, name, String(wanted));
     }
   }
-  return { where, tests };
+  return { where, tests, during };
 }
 
 /** `status=all` asks for every record, unless "all" is a value that the field can have. */

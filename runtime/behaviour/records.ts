@@ -22,6 +22,7 @@ import {
   tenantKey,
   tenantTerm,
   termsOf,
+  timeOf,
 } from './rows.js';
 
 type Id = string | number;
@@ -175,7 +176,9 @@ export class Records implements Collection<Fields> {
 
   /** Rows in order of creation, narrowed by one index that the criteria allow. The caller tests the rest. */
   scan(where: Fields, scope: Scope, options?: ScanOptions): Iterable<Row<Fields>> {
-    return this.session.store.scan<Fields>(this.table, tenantTerm(this.tenant, this.termFor(where, scope)), options);
+    const term = this.termFor(where, scope);
+    const narrowed = term === EVERY || !options?.during ? options : { ...options, during: undefined };
+    return this.session.store.scan<Fields>(this.table, tenantTerm(this.tenant, term), narrowed);
   }
 
   /** Stores a new record. `singletonKey` names the parent of a singleton. */
@@ -239,7 +242,7 @@ export class Records implements Collection<Fields> {
   private write({ key, seq, parents }: Pick<Row, 'key' | 'seq' | 'parents'>, record: Fields): Row<Fields> {
     const { tenant } = this;
     const terms = termsOf(this.resource, record, { parents, tenant });
-    const row = { key, seq, value: deepFreeze(record), terms, parents, tenant };
+    const row = { key, seq, value: deepFreeze(record), terms, time: timeOf(this.resource, record), parents, tenant };
     this.session.write(this.table, key, row);
     return row;
   }

@@ -3,6 +3,7 @@ import type { Resource } from '../definition.js';
 import { type Fields, own, valueAt } from '../json.js';
 import { remembered } from '../remembered.js';
 import type { Row } from '../store/table.js';
+import { parseIso } from '../time.js';
 
 /** The index term that every record has, which gives a whole list its order. */
 export const EVERY = '';
@@ -43,6 +44,15 @@ export function termsOf(
   }
   for (const [parent, value] of Object.entries(parents ?? {})) terms.push(parentTerm(parent, value));
   return tenant === undefined ? terms : terms.map((term) => tenantTerm(tenant, term));
+}
+
+export function timeOf({ createdAt }: Resource, record: Fields): number | undefined {
+  return createdAt === undefined ? undefined : magnitude(own(record, createdAt));
+}
+
+/** A number, or a time in any spelling, as a number. */
+export function magnitude(value: unknown): number {
+  return typeof value === 'string' && Number.isNaN(Number(value)) ? parseIso(value) : Number(value);
 }
 
 export function tenantTerm(tenant: string | undefined, term: string): string {

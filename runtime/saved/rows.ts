@@ -1,5 +1,5 @@
 // Rows as plain data, and back into a store.
-import { termsOf } from '../behaviour/rows.js';
+import { termsOf, timeOf } from '../behaviour/rows.js';
 import { InputError } from '../input-error.js';
 import { deepFreeze, type Fields, own } from '../json.js';
 import type { Service } from '../service.js';
@@ -22,14 +22,14 @@ export interface SavedRow {
   readonly table: string;
   readonly key: string;
   /** Absent for a row that was deleted. */
-  readonly row?: Omit<Row, 'key' | 'terms'>;
+  readonly row?: Omit<Row, 'key' | 'terms' | 'time'>;
 }
 
 /** Index terms are left out: they follow from the connector, which may have changed by the time of loading. */
 export function savedRows(changes: readonly RowChange[]): SavedRow[] {
   return changes.map(({ table, key, after }) => {
     if (!after) return { table, key };
-    const { key: _key, terms: _terms, ...row } = after;
+    const { key: _key, terms: _terms, time: _time, ...row } = after;
     return { table, key, row };
   });
 }
@@ -39,7 +39,8 @@ export function restoreRows(store: Store, rows: readonly SavedRow[], services: R
     const [service = '', name = ''] = table.split('/');
     const resource = own(services.get(service)?.definition.resources, name);
     const terms = row && resource ? termsOf(resource, row.value as Fields, row) : [];
-    store.write(table, key, row && { ...row, key, value: deepFreeze(row.value), terms });
+    const time = row && resource && timeOf(resource, row.value as Fields);
+    store.write(table, key, row && { ...row, key, value: deepFreeze(row.value), terms, time });
   }
 }
 

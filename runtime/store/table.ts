@@ -14,6 +14,8 @@ export interface Row<T = unknown> {
   readonly value: T;
   /** The index terms under which `scan` finds it. */
   readonly terms: readonly string[];
+  /** When its record was made, for a `scan` by time. NaN if that cannot be told. */
+  readonly time?: number;
   /** The account that owns it, in a service that keeps several apart. */
   readonly tenant?: string;
   /** Parents that the value itself does not name. */
@@ -24,7 +26,16 @@ export interface ScanOptions {
   reverse?: boolean;
   /** Starts just past the row with this `seq`. */
   past?: number;
+  /** Leaves out most rows whose `time` lies outside this. The caller tests the rest. */
+  during?: Span;
 }
+
+export type Span = readonly [first: number, last: number];
+
+/** Rows made close together have close times, so one span for each so many lets a scan by time skip nearly all. */
+const BLOCK = 128;
+const blockOf = (seq: number): number => Math.floor(seq / BLOCK);
+const byNumber = (a: number, b: number): number => a - b;
 
 interface Posting {
   readonly term: string;
@@ -43,10 +54,11 @@ export class Table {
   constructor(
     private readonly rows: BTree<string, Row> = new Tree<string, Row>(undefined, byKey),
     private readonly index: BTree<Posting, string> = new Tree<Posting, string>(undefined, byPosting),
+    private readonly spans: BTree<number, Span> = new Tree<number, Span>(undefined, byNumber),
   ) {}
 
   clone(): Table {
-    return new Table(this.rows.clone(), this.index.clone());
+    return new Table(this.rows.clone(), this.index.clone(), this.spans.clone());
   }
 
   get(key: string): Row | undefined {
@@ -83,11 +95,37 @@ export class Table {
     }
     if (row) this.rows.set(key, row);
     else this.rows.delete(key);
+    if (row?.time !== undefined) this.widen(blockOf(row.seq), row.time);
     return old;
   }
 
+  private widen(block: number, time: number): void {
+    const [first, last] = this.spans.get(block) ?? [Infinity, -Infinity];
+    if (Number.isNaN(time)) this.spans.set(block, [-Infinity, Infinity]);
+    else if (time < first || time > last) this.spans.set(block, [Math.min(first, time), Math.max(last, time)]);
+  }
+
   /** The rows under a term, in order of creation. The table must not change while this runs. */
-  *scan(term: string, { reverse = false, past }: ScanOptions = {}): Generator<Row> {
+  scan(term: string, { reverse = false, past, during }: ScanOptions = {}): Generator<Row> {
+    return during ? this.walkDuring(term, reverse, past, during) : this.walk(term, reverse, past);
+  }
+
+  private *walkDuring(term: string, reverse: boolean, past: number | undefined, [from, to]: Span): Generator<Row> {
+    const blocks: number[] = [];
+    const [low, high] = past === undefined ? [0, Infinity] : reverse ? [0, blockOf(past)] : [blockOf(past), Infinity];
+    this.spans.forRange(low, high, true, (block, span) => {
+      if (span[1] >= from && span[0] <= to) blocks.push(block);
+    });
+    for (const block of reverse ? blocks.reverse() : blocks) {
+      const edge = reverse ? Math.min((block + 1) * BLOCK, past ?? Infinity) : Math.max(block * BLOCK - 1, past ?? -1);
+      for (const row of this.walk(term, reverse, edge)) {
+        if (blockOf(row.seq) !== block) break;
+        yield row;
+      }
+    }
+  }
+
+  private *walk(term: string, reverse: boolean, past: number | undefined): Generator<Row> {
     const postings = reverse
       ? this.index.entriesReversed({ term, seq: past === undefined ? Number.MAX_SAFE_INTEGER : past - 1 })
       : this.index.entries({ term, seq: past === undefined ? 0 : past + 1 });

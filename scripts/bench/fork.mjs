@@ -2,11 +2,18 @@ import { mockworld } from '../../dist/index.js';
 import { median } from './statistics.mjs';
 
 const ROUNDS = 500;
+/** When the first customer was made. One more follows each second. */
+const FIRST = 1_700_000_000;
 
 async function worldOf(records, port) {
   const world = await mockworld(records.toLocaleString('en'), { services: ['stripe'], port });
   world.seed({
-    stripe: { customers: Array.from({ length: records }, (_, index) => ({ email: `${index}@example.com` })) },
+    stripe: {
+      customers: Array.from({ length: records }, (_, index) => ({
+        email: `${index}@example.com`,
+        created: FIRST + index,
+      })),
+    },
   });
   return world;
 }
@@ -51,7 +58,7 @@ export async function benchFork() {
     await compare('Diff of one change', worlds, (world) => world.diff(), 'none'),
     await compare('Back to the seeded state', [medium, small], (world) => world.reset(), 'under 1 ms'),
     await compare('A page filtered by email', [large, medium], page('email=7@example.com'), 'at most 1.5'),
-    await compare('A page filtered by a range of time that holds none', [large, medium], page('created[lt]=1'), 'none'),
+    await compare('A page of the oldest, by time', [large, medium], page(`created[lt]=${FIRST + 20}`), 'at most 1.5'),
   ];
   await Promise.all([large, medium, small].map((world) => world.close()));
   return rows;
