@@ -94,6 +94,8 @@ async function shadow(words: string[], flags: Flags): Promise<void> {
     import('../../harness/shadow/shadow.js'),
     import('../../harness/shadow/text.js'),
   ]);
+  const sandbox = sandboxOf(flags);
+  if (!sandbox) console.error('Without --sandbox, a candidate that ignores the proxy can still reach a real service.');
   const first = stopSignal();
   const onListening = (url: string): void =>
     console.error(`Taking events at ${url}. Ctrl-C ends the run once those that wait are done.`);
@@ -108,7 +110,7 @@ async function shadow(words: string[], flags: Flags): Promise<void> {
     gates,
     listen: port === undefined ? undefined : { port, host, token, buffer, signal: first, onListening },
     signal: port === undefined ? first : secondSignal(first),
-    sandbox: sandboxOf(flags),
+    sandbox,
     onSetAside({ position, reason }) {
       if (++counts.setAside <= SET_ASIDE_SHOWN) console.error(printable(`${position}: set aside: ${reason}`));
       if (counts.setAside === SET_ASIDE_SHOWN + 1)

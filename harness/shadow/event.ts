@@ -29,7 +29,7 @@ const production = z.strictObject({
 });
 
 const eventShape = z.strictObject({
-  version: z.literal(EVENT_VERSION),
+  version: z.literal(EVENT_VERSION, `write "version": ${EVENT_VERSION}`),
   id: z.union([z.string().min(1), z.number()], 'expected text or a number').nullish(),
   time: z.union([z.string(), z.number()], 'expected a time such as 2026-03-01T09:00:00Z'),
   task: z.string().nullish(),
@@ -62,8 +62,10 @@ const OWN_KEYS = new Set(SHAPES.flatMap(({ shape }) => Object.keys(shape)));
 export function checkEvent(value: unknown): CheckedEvent {
   if (!isFields(value)) throw new InputError('an event is a JSON object');
   if (nestsDeeperThan(value, MAX_NESTING)) throw new InputError(`it nests more than ${MAX_NESTING} levels deep`);
-  if (typeof value.version === 'number' && value.version > EVENT_VERSION)
-    throw new InputError(`its format is newer than version ${EVENT_VERSION}, the newest that this Twinsmith reads`);
+  const { version } = value;
+  // A large number could be anything, so it is not repeated.
+  if (typeof version === 'number' && version > EVENT_VERSION && version < 1000)
+    throw new InputError(`it has format version ${version}, and this Twinsmith reads up to ${EVENT_VERSION}`);
   const result = eventShape.safeParse(value);
   if (!result.success) throw new InputError(reasonOf(result.error.issues));
 

@@ -94,7 +94,8 @@ export class Intake {
     const { id, task, webhook, ...rest } = scrubber.thoroughly(() => ({
       records: scrubber.value(event.records),
       calls: calls.map(({ service, method, url, headers, body, response }) => {
-        const spot = { key: collectionOf(url) ?? '' };
+        // The path says whose the fields are. As a key, `/phone_numbers` would make a whole body one number.
+        const spot = { key: '', owner: collectionOf(url) };
         return {
           service,
           method,

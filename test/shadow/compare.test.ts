@@ -48,6 +48,12 @@ test('new ids and wording are set aside, and other values are not', async () => 
   expect(causesOf(await run('tin'))).toEqual(['Got wrong: create a stripe customer (metadata.tier)']);
 });
 
+test("a path that sounds like a secret's does not make its body one", async () => {
+  const body = { 'card[number]': '4242424242424242', 'card[exp_month]': '12', 'card[exp_year]': '2040' };
+  const events = [eventOf([{ method: 'POST', url: '/v1/tokens', body: String(new URLSearchParams(body)) }])];
+  expect(causesOf(await shadow({ events, agent: () => {} }))).toEqual(['Did not create a stripe token']);
+});
+
 test('the reads of a HAR file give the records, as they were before the writes', async () => {
   const entry = (pageref, second, method, url, answer, text) => ({
     pageref,

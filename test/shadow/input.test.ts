@@ -13,7 +13,7 @@ test('a malformed event is set aside by position and reason, without its content
     [`{"task": ${PRIVATE}}`, 'not valid JSON'],
     [`{"task": "${PRIVATE}`, 'cut short'],
     [`"${PRIVATE}"`, 'a JSON object'],
-    [line({ version: 2 }), 'newer than version 1'],
+    [line({ version: 2 }), 'format version 2, and this Twinsmith reads up to 1'],
     [line({ time: PRIVATE }), 'time: expected ISO 8601'],
     [line({ [PRIVATE]: 1 }), 'a key that is not one of version, id'],
     [line({ task: ' ' }), 'no "task"'],

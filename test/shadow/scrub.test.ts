@@ -197,6 +197,7 @@ test.each([
     { auth: 'zqzq' },
     'https://hooks.chat.test/T0/B0/zqzq1234567890123456',
   ].map((one) => [one, /zqzq/]),
+  [{ phone: '555-0132 or 555-0199 ext 12' }, /0132|0199/],
   ['dob 05/17/1984, from 203.0.113.7', /05\/17|113\.7/],
 ])('finds the spelling %j', (value, left) => {
   expect(JSON.stringify(value)).toMatch(left);

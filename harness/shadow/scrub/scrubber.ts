@@ -15,6 +15,7 @@ const LABELLED =
 const PARTS = /\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})/gu;
 /** An id is kept, unless it is written as only a phone's or a card's number is. */
 const ID = /^(?!\d{3}[.-]\d{3}[.-]\d{4}$|(\d{4}-){3}\d{4}$)[\w.:/-]{1,80}$/;
+const ONE_PHONE = /^[+( ]{0,3}\d(?:[ ()./-]{0,3}\d){0,14} ?$/;
 /** These scripts put no space between a name and the next word. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 /** A shorter number or secret turns up elsewhere by chance. */
@@ -105,7 +106,12 @@ export class Scrubber {
       return undefined;
     }
     if (meaning === 'mailbox' || meaning === 'party') return isFullName(text) ? this.replace('name', text) : undefined;
-    const needsDigits = ['phone', 'code', 'birthday', 'coordinate'].includes(meaning);
+    if (meaning === 'phone' && !ONE_PHONE.test(text)) {
+      // Each number is learnt, and the rest is free text.
+      for (const [number] of text.matchAll(/\d(?:[ ().-]{0,2}\d){5,11}/g)) this.replace('phone', number);
+      return undefined;
+    }
+    const needsDigits = ['code', 'birthday', 'coordinate'].includes(meaning);
     // A repository's full name is a path, and an address may be a URL.
     if ((needsDigits && !/\d/.test(text)) || /^(?!\d+\/)[\w.-]+\/[\w.-]*[a-z][\w.-]*$|:\/\//.test(text))
       return undefined;
@@ -122,7 +128,7 @@ export class Scrubber {
         return changed === JSON.stringify(json) ? text : changed;
       }
       if (/^\/[^\s?]*\?\S+$/.test(text)) return this.url(text);
-      return isForm(text) ? mapForm(text, this.text, spot.key) : mapBase64(text, spot.key, this.text);
+      return isForm(text) ? mapForm(text, this.text, spot.key || spot.owner) : mapBase64(text, spot.key, this.text);
     } finally {
       this.layers--;
     }
