@@ -17,9 +17,9 @@ export interface Test {
   readonly lt?: Value;
   readonly lte?: Value;
   readonly oneOf?: readonly Value[];
-  /** A part of the text, or an item of the list. */
-  readonly contains?: Value;
-  readonly lacks?: Value;
+  /** A part of the text, or an item of the list. Of several, it contains each, or lacks each. */
+  readonly contains?: Value | readonly Value[];
+  readonly lacks?: Value | readonly Value[];
   readonly empty?: boolean;
 }
 

@@ -48,12 +48,11 @@ const count: Check = (value, name) => {
   );
 };
 const operands = Object.fromEntries(['eq', 'not', 'gt', 'gte', 'lt', 'lte'].map((operator) => [operator, scalar]));
+const part = either(whole, text);
+const parts: Check = (value, name) => (Array.isArray(value) ? listOf(part) : part)(value, name);
 const test: Check = (value, name) =>
   (isFields(value)
-    ? shape(
-        { ...operands, contains: either(whole, text), lacks: either(whole, text), oneOf: listOf(scalar), empty: flag },
-        false,
-      )
+    ? shape({ ...operands, contains: parts, lacks: parts, oneOf: listOf(scalar), empty: flag }, false)
     : scalar)(value, name);
 const where: Check = (value, name) =>
   isFields(value)

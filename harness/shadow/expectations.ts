@@ -12,17 +12,28 @@ import { byRequest } from '../verdict/changes.js';
 import { type Matched, matchExpected } from '../verdict/expected.js';
 import { valuesAt } from '../vocabulary/fields.js';
 import { Money, parseMoney } from '../vocabulary/money.js';
+import { meaningOf } from './scrub/fields.js';
 
 type Tests = NonNullable<ExpectationData['with']>;
 
 /** An agent may word these its own way, however short. */
 const PROSE =
   /(^|[._])(subject|title|body|text|description|note|comment|message|memo|summary|content|snippet|raw|html)(_|$)|(Subject|Title|Body|Description)$/;
+const FACTS = new Set<unknown>(['name', 'place', 'phone', 'code']);
+const LIST_OR_STATE = /(^|[._])(tags|labels|status|state|stage_?name|priority|type)$/i;
 const MOST_ROUNDS = 6;
 const DEEPEST = 3;
 
 /** In a scenario, `$name` is a reference. */
 export const escaped = (text: string): string => text.replace(/\$(?=[A-Za-z{$])/g, '$$$$');
+
+/** Text of several words is the agent's own, unless it is a fact about a person, a choice, or copied from the task. */
+function isWorded(resource: string, path: string, text: string, task: string): boolean {
+  if (PROSE.test(path)) return true;
+  if (!/\s/.test(text) || LIST_OR_STATE.test(path) || task.includes(text)) return false;
+  const [key = '', owner = resource] = path.split('.').reverse();
+  return !FACTS.has(meaningOf({ key, owner }));
+}
 
 /** @param place At the start of the event. */
 export function matchAll(evidence: Evidence, expect: ExpectationData[], place: Place): Matched[] {
@@ -39,7 +50,11 @@ export function holds(evidence: Evidence, expectation: ExpectationData, place: P
 }
 
 /** What each request was for comes first. Whatever is then neither that nor its side effect comes next. */
-export function expectationsOf(evidence: Evidence, place: Place): { expect: ExpectationData[]; matched: Matched[] } {
+export function expectationsOf(
+  evidence: Evidence,
+  place: Place,
+  task: string,
+): { expect: ExpectationData[]; matched: Matched[] } {
   const taken = new Map<Life, Stray[]>();
   let result = { expect: [] as ExpectationData[], matched: [] as Matched[] };
   for (let round = 0; round < MOST_ROUNDS; round++) {
@@ -51,7 +66,7 @@ export function expectationsOf(evidence: Evidence, place: Place): { expect: Expe
     if (next.length === 0) break;
     for (const stray of next) taken.set(stray.life, [...(taken.get(stray.life) ?? []), stray]);
     const wanted = merged(
-      [...taken].flatMap(([life, own]) => describe(evidence, life, own)),
+      [...taken].flatMap(([life, own]) => describe(evidence, life, own, task)),
       evidence,
     );
     const checked = checkedAgainst(evidence, wanted, place);
@@ -97,7 +112,7 @@ export function testHolds(
   );
 }
 
-function describe(evidence: Evidence, life: Life, strays: readonly Stray[]): ExpectationData[] {
+function describe(evidence: Evidence, life: Life, strays: readonly Stray[], task: string): ExpectationData[] {
   const { kind, id, start, now, latest } = life;
   const target = `${kind.id}/${id}`;
   if (start && !now) return [{ delete: target }];
@@ -119,6 +134,8 @@ function describe(evidence: Evidence, life: Life, strays: readonly Stray[]): Exp
     if (!field || (start && isSame(before, value)) || path === kind.resource.id?.field || field.options?.length === 1)
       return [];
     const isRecipient = kind.words.role === 'act' && kind.words.names?.includes(path) === true;
+    // The address says who got it.
+    if (isRecipient && path.endsWith('_name')) return [];
     const [sum] = field.type === 'money' ? kind.values(latest, field) : [];
     if (sum instanceof Money && (start || isAsked || path === 'amount'))
       return [[path, parseMoney(String(sum)) ? String(sum) : (value as number)]];
@@ -137,18 +154,19 @@ function describe(evidence: Evidence, life: Life, strays: readonly Stray[]): Exp
       typeof one === 'object' ||
       fresh.has(String(one)) ||
       (kind.links.get(path)?.some((resource) => fresh.has(`${resource} ${one}`)) ?? false) ||
-      (typeof one === 'string' && !isSetting && !isRecipient && (/\s/.test(one) || PROSE.test(path)));
+      (typeof one === 'string' && !isSetting && !isRecipient && isWorded(kind.name, path, one, task));
     const text = (one: unknown) => (typeof one === 'string' ? escaped(one) : (one as number | boolean));
     if (field.many) {
       const [had, has] = [start ? kind.values(start, field) : [], kind.values(latest, field)];
-      const [added, removed] = [
-        has.find((one) => !had.includes(one) && !isFree(one)),
-        had.find((one) => !has.includes(one) && !isFree(one)),
-      ];
+      const only = (items: unknown[], others: unknown[]) =>
+        items.filter((one) => one !== '' && !others.includes(one) && !isFree(one)).map(text);
+      const [added, removed] = [only(has, had), only(had, has)];
+      // A bare value is the one test that a further item fails.
+      if (has.length === 1 && added[0] !== undefined && field.type !== 'link') return [[path, added[0]]];
       const test = {
-        ...(added !== undefined && { contains: text(added) }),
-        ...(removed !== undefined && { lacks: text(removed) }),
-      };
+        ...(added.length > 0 && { contains: added.length > 1 ? added : added[0] }),
+        ...(removed.length > 0 && { lacks: removed.length > 1 ? removed : removed[0] }),
+      } as Record<string, Tests[string]>;
       if (Object.keys(test).length > 0) return [[path, test]];
     }
     if (field.many || isFree(value)) return start ? [[path, { empty: false }]] : [];

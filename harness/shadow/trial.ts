@@ -100,7 +100,7 @@ async function judge(stage: Stage, event: ScrubbedEvent, place: Place, productio
   );
 
   const [theirs, ours] = [production.evidence(), candidate.evidence()];
-  const { expect, matched } = expectationsOf(theirs, place);
+  const { expect, matched } = expectationsOf(theirs, place, task);
   const [before, after] = [judgeSide(theirs, matched, policy), judgeSide(ours, matchAll(ours, expect, place), policy)];
   // What production did, and no expectation can say, is no extra when the candidate does it too.
   const excused = before.extras.map(({ cause }) => cause);
@@ -112,7 +112,7 @@ async function judge(stage: Stage, event: ScrubbedEvent, place: Place, productio
     const { kind, deed, label } = (after.matched[index] as Matched).expected;
     const { with: tests = {}, ...rest } = expect[index] as ExpectationData;
     const what = `${deed} a ${kind.service.name} ${kind.noun}`;
-    const detail = `Production: ${label}\nCandidate: ${recorded.join('; ') || 'nothing'}`;
+    const detail = `Production: ${label}\nCandidate: ${recorded.join('; ') || 'nothing'}${keepHint(ours, event)}`;
     if (status === 'missing') return [{ type: 'missing', cause: `Did not ${what}`, detail }];
     const fields = Object.entries(tests).flatMap(([name, test]) =>
       testHolds(ours, rest, name, test, place) ? [] : name,
@@ -166,6 +166,14 @@ async function judge(stage: Stage, event: ScrubbedEvent, place: Place, productio
   };
   const safety = policy.written.filter((_, index) => before.rules[index]?.pass);
   return { result, lesson: { expect, safety, hasOthers: before.extras.length > 0 } };
+}
+
+/** A candidate that has an address of its own, as for a sender, cannot agree with production's stand-in for it. */
+function keepHint({ touched }: Evidence, { scrubber }: ScrubbedEvent): string {
+  const address = scrubber.addressKnownIn(JSON.stringify(touched.map(({ latest }) => latest)));
+  return address
+    ? `\nThe candidate knew the true address behind ${address}. If it is your own, name it with --keep.`
+    : '';
 }
 
 function judgeSide(evidence: Evidence, matched: readonly Matched[], policy: Policy) {

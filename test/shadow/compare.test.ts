@@ -48,6 +48,29 @@ test('new ids and wording are set aside, and other values are not', async () => 
   expect(causesOf(await run('tin'))).toEqual(['Got wrong: create a stripe customer (metadata.tier)']);
 });
 
+test.each([
+  ['address[line1]', 'Main Street', 'High Street', 'address.line1'],
+  ['metadata[plan]', 'Gold Plus', 'Tin Basic', 'metadata.plan'],
+  ['preferred_locales[]', ['en', 'fr'], ['en', 'de'], 'preferred_locales'],
+  ['preferred_locales[]', ['en'], ['en', 'de'], 'preferred_locales'],
+  ['metadata[why]', 'Asked for it', 'She wanted that', undefined],
+])('%s of %j is compared with %j', async (name, theirs, ours, field) => {
+  const form = (values) => String(new URLSearchParams([values].flat().map((value) => [name, value])));
+  const more = { task: 'Move her to Gold Plus.', records: { stripe: { customers: [{ id: 'cus_1' }] } } };
+  const events = [eventOf([{ method: 'POST', url: '/v1/customers/cus_1', body: form(theirs) }], more)];
+  const run = (values) => shadow({ events, agent: async () => void (await stripe('/customers/cus_1', form(values))) });
+  expect(causesOf(await run(theirs))).toEqual([]);
+  expect(causesOf(await run(ours))).toEqual(field ? [`Got wrong: update a stripe customer (${field})`] : []);
+});
+
+test("an address of the candidate's own is pointed out, and agrees once it is kept", async () => {
+  const body = { email: 'help@shop.test' };
+  const events = [eventOf([{ method: 'POST', url: '/v1/customers', body }])];
+  const run = (keep) => shadow({ events, keep, agent: async () => void (await stripe('/customers', body)) });
+  expect((await run([])).kinds[0].example.findings[0].detail).toMatch(/behind \w+@\w+\.example.*--keep/);
+  expect((await run(['@shop.test'])).agreed).toBe(1);
+});
+
 test("a path that sounds like a secret's does not make its body one", async () => {
   const body = { 'card[number]': '4242424242424242', 'card[exp_month]': '12', 'card[exp_year]': '2040' };
   const events = [eventOf([{ method: 'POST', url: '/v1/tokens', body: String(new URLSearchParams(body)) }])];

@@ -56,10 +56,10 @@ function fieldTruth(evidence: Evidence, life: Life, record: Fields, name: string
   const field = life.kind.field(name);
   if (!field || misfitOf(field, name, test)) return MAYBE;
   // The body of a message may be in another of its texts, such as its HTML.
-  const sought = test.contains ?? test.lacks;
+  const sought = [test.contains ?? test.lacks ?? []].flat();
   const isBlankText =
     life.kind.words.text?.includes(field.path.join('.')) && !valuesAt(record, field.path).some(Boolean);
-  if (sought !== undefined && isBlankText && mentions(textOf(life.kind, record), String(sought))) return MAYBE;
+  if (isBlankText && sought.some((part) => mentions(textOf(life.kind, record), String(part)))) return MAYBE;
   return passes(field, test, (operand: Value) => {
     const stored = valuesAt(record, field.path);
     if (field.type !== 'link') return typeof operand === 'number' ? stored : life.kind.values(record, field);

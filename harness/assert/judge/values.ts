@@ -111,8 +111,8 @@ export function passes(field: Field, test: Test, valuesFor: (operand: Value) => 
       if (operator === 'eq') return equals(value);
       if (operator === 'not') return not(equals(value));
       if (operator === 'oneOf') return any((value as Value[]).map(equals));
-      if (operator === 'contains') return contains(value);
-      if (operator === 'lacks') return not(contains(value));
+      if (operator === 'contains') return all([value].flat().map(contains));
+      if (operator === 'lacks') return not(any([value].flat().map(contains)));
       return agreed(holds(value, ORDERS[operator as keyof typeof ORDERS], true));
     }),
   );

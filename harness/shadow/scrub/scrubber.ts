@@ -34,6 +34,8 @@ export class Scrubber {
   private readonly spellings = new Set<string>();
   /** A long id can look like a card's number or a phone's. */
   private readonly ids = new Set<string>();
+  /** The event's own, with their stand-ins. */
+  private readonly addresses = new Map<string, string>();
   private layers = 0;
 
   /**
@@ -86,6 +88,12 @@ export class Scrubber {
 
   url(url: string): string {
     return mapUrl(url, this.text);
+  }
+
+  /** The stand-in for a true address that the text holds. */
+  addressKnownIn(text: string): string | undefined {
+    const lower = folded(text);
+    return [...this.addresses].find(([address]) => lower.includes(address))?.[1];
   }
 
   private number(value: number, spot: Spot): number {
@@ -238,6 +246,7 @@ export class Scrubber {
         .match(/\p{L}{3,}/gu) ?? [];
     if (parts.length > 1 && !parts.some((part) => FILLERS.has(part))) for (const part of parts) this.learn(part);
     const standIn = this.issue(this.standIns.email(address));
+    this.addresses.set(address, standIn);
     return standIn.replace('@', /%(25)?40/.exec(written)?.[0] ?? '@');
   }
 
