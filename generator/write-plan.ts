@@ -1,16 +1,7 @@
-import {
-  chmodSync,
-  cpSync,
-  existsSync,
-  mkdirSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { temporarySibling, writeAtomic } from '../runtime/files/write-atomic.js';
+import { recoverFolder, type Swap, swapFolder } from '../runtime/files/swap-folder.js';
+import { writeAtomic } from '../runtime/files/write-atomic.js';
 import { InputError, messageOf } from '../runtime/input-error.js';
 import { changesOf, compareFolder, contentOf, type FileChange, type FilePlan } from './changes.js';
 
@@ -18,11 +9,15 @@ type Undo = () => void;
 
 /** Brings the disk in line with a plan: all of it or, on a failure, none. Answers with what differed before. */
 export function writePlan(plan: FilePlan): FileChange[] {
+  recoverFolder(plan.layout.generatedDir);
   const changes = changesOf(plan);
   const undos: Undo[] = [];
   try {
+    // What is imported comes before what imports it, so that the connector loads wherever a kill stops this.
+    const swap = replaceFolder(plan.layout.generatedDir, plan.generated, undos);
     for (const [path, text] of plan.handWritten) writeFile(path, text, undos);
-    replaceFolder(plan.layout.generatedDir, plan.generated, undos);
+    undos.length = 0;
+    swap?.keep();
   } catch (error) {
     for (const undo of undos.reverse()) undo();
     if (error instanceof InputError) throw error;
@@ -57,35 +52,27 @@ function makeFolder(path: string, undos: Undo[]): void {
 }
 
 /** Builds the new folder beside the old one and swaps them, so that nobody sees a mix of two runs. */
-function replaceFolder(path: string, files: ReadonlyMap<string, string>, undos: Undo[]): void {
+function replaceFolder(path: string, files: ReadonlyMap<string, string>, undos: Undo[]): Swap | undefined {
   const states = compareFolder(path, files);
-  if ([...states.values()].every((state) => state === 'same' || state === 'foreign')) return;
+  if ([...states.values()].every((state) => state === 'same' || state === 'foreign')) return undefined;
 
-  const existed = existsSync(path);
-  const folder = existed ? realpathSync(path) : path;
-  const work = temporarySibling(folder);
-  const [next, previous] = [join(work, 'next'), join(work, 'previous')];
+  const folder = existsSync(path) ? realpathSync(path) : path;
   makeFolder(dirname(folder), undos);
-  rmSync(work, { recursive: true, force: true });
-  makeFolder(next, undos);
-
-  for (const [name, state] of states) {
-    const text = files.get(name);
-    if (state === 'same' || state === 'foreign') {
-      cpSync(join(folder, name), join(next, name), {
-        recursive: true,
-        preserveTimestamps: true,
-        verbatimSymlinks: true,
-      });
-    } else if (text !== undefined) {
-      writeFileSync(join(next, name), text, { flush: true });
+  const swap = swapFolder(folder, (next) => {
+    mkdirSync(next);
+    for (const [name, state] of states) {
+      const text = files.get(name);
+      if (state === 'same' || state === 'foreign') {
+        cpSync(join(folder, name), join(next, name), {
+          recursive: true,
+          preserveTimestamps: true,
+          verbatimSymlinks: true,
+        });
+      } else if (text !== undefined) {
+        writeFileSync(join(next, name), text, { flush: true });
+      }
     }
-  }
-  if (existed) {
-    renameSync(folder, previous);
-    undos.push(() => renameSync(previous, folder));
-  }
-  renameSync(next, folder);
-  undos.length = 0;
-  rmSync(work, { recursive: true, force: true });
+  });
+  undos.push(swap.undo);
+  return swap;
 }

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Connector } from './connector.js';
+import { recoverFolder } from './files/swap-folder.js';
 import { InputError, messageOf } from './input-error.js';
 import { findInstalled, installedConnectors, packageIn } from './installed-connectors.js';
 import { isFields } from './json.js';
@@ -51,7 +52,9 @@ export async function loadConnector(source: unknown): Promise<LoadedConnector> {
   const local = NAME.test(source) && !(shipped && inOwnCheckout()) ? entryOf(resolve('connectors', source)) : undefined;
   const installed = local ? undefined : findInstalled(source)?.entry;
   const named = local ?? installed ?? shipped;
-  const entry = named ?? entryOf(resolve(source)) ?? packageIn(resolve(source))?.entry;
+  // The manifest is read even where an index would do, since it says when the package is too new.
+  const packaged = named ? undefined : packageIn(resolve(source));
+  const entry = named ?? entryOf(resolve(source)) ?? packaged?.entry;
   if (!entry) return fromCatalog(source);
   const connector =
     entry === shipped ? await importShipped(entry) : await withBase(await importEntry(entry, entry === installed));
@@ -90,6 +93,9 @@ async function importShipped(entry: string): Promise<Connector> {
 
 /** Compiles TypeScript on the way in, so that a generated folder runs with nothing built or installed. */
 async function importEntry(entry: string, isCompiled: boolean): Promise<Connector> {
+  const folder = dirname(entry);
+  for (const generated of ['generated', join('..', '..', 'generated', basename(folder))])
+    if (!isCompiled) recoverFolder(join(folder, generated));
   let exported: unknown;
   try {
     exported = isCompiled

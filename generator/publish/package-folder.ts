@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { temporarySibling } from '../../runtime/files/write-atomic.js';
+import { swapFolder } from '../../runtime/files/swap-folder.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import { packageIn } from '../../runtime/installed-connectors.js';
 import { API_FILE } from './api-file.js';
@@ -25,13 +25,9 @@ export function checkReplaceable(folder: string): void {
 
 /** Builds the new folder beside the old one, so that nobody sees a mix of two builds. */
 export function replaceFolder(folder: string, files: PackageFiles): void {
-  const next = temporarySibling(folder);
   try {
-    writeFiles(next, files);
-    rmSync(folder, { recursive: true, force: true });
-    renameSync(next, folder);
+    swapFolder(folder, (next) => writeFiles(next, files)).keep();
   } catch (error) {
-    if (existsSync(next)) rmSync(next, { recursive: true });
     throw new InputError(
       `cannot write the package (${messageOf(error)})`,
       folder,

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { type Kysely, sql } from 'kysely';
 import { InputError } from '../../runtime/input-error.js';
+import { inTransaction } from '../../runtime/saved/database.js';
 import type { Batch, RunResult, Summary } from '../batch/result.js';
 import { Tally } from '../scores/tally.js';
 import { DEFAULT_HISTORY, failure, type HistoryFile, openDatabase, type RunColumns } from './database.js';
@@ -151,7 +152,7 @@ export class History {
 
   /** `work` must write before it reads: only then does SQLite wait for another process's lock. */
   private write<T>(work: (db: Kysely<HistoryFile>) => Promise<T>): Promise<T> {
-    return this.use((db) => db.transaction().execute(work));
+    return this.use((db) => inTransaction(db, work));
   }
 
   private async use<T>(work: (db: Kysely<HistoryFile>) => Promise<T>): Promise<T> {

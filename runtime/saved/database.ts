@@ -39,6 +39,24 @@ export function connect(path: string): Kysely<WorldFile> {
   return new Kysely({ dialect: new SqliteDialect({ database: new Database(path) as unknown as SqliteDatabase }) });
 }
 
+/** On a full disk SQLite rolls back by itself, and the failure of Kysely's own rollback would hide the cause. */
+export async function inTransaction<Tables, T>(
+  db: Kysely<Tables>,
+  work: (transaction: Kysely<Tables>) => Promise<T>,
+): Promise<T> {
+  return db.connection().execute(async (connection) => {
+    await sql`begin`.execute(connection);
+    try {
+      const result = await work(connection);
+      await sql`commit`.execute(connection);
+      return result;
+    } catch (error) {
+      await sql`rollback`.execute(connection).catch(() => {});
+      throw error;
+    }
+  });
+}
+
 export function migrate(db: Kysely<WorldFile>): Promise<void> {
   return migrateTo(db, MIGRATIONS, APPLICATION_ID);
 }

@@ -48,8 +48,7 @@ export async function loadWorld<W extends World>(path: string, options: LoadOpti
 async function read(path: string): Promise<Contents> {
   const bytes = readBytes(path, MOST_MEGABYTES);
   checkHeader(bytes, path);
-  const folder = mkdtempSync(join(tmpdir(), 'twinsmith-'));
-  writeFileSync(join(folder, 'world.db'), bytes);
+  const folder = copyOf(bytes, path);
   const db = connect(join(folder, 'world.db'));
   try {
     await migrate(db);
@@ -75,6 +74,20 @@ async function read(path: string): Promise<Contents> {
   } finally {
     await db.destroy();
     rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Returns the folder that holds it. */
+function copyOf(bytes: Buffer, path: string): string {
+  let folder: string | undefined;
+  try {
+    folder = mkdtempSync(join(tmpdir(), 'twinsmith-'));
+    writeFileSync(join(folder, 'world.db'), bytes);
+    return folder;
+  } catch (error) {
+    if (folder) rmSync(folder, { recursive: true, force: true });
+    const fix = `Make room in ${tmpdir()}, or set TMPDIR to another folder.`;
+    throw new InputError(`cannot make a working copy of the world (${messageOf(error)})`, path, fix);
   }
 }
 

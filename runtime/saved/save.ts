@@ -6,7 +6,7 @@ import { InputError, messageOf } from '../input-error.js';
 import type { RowChange } from '../store/store.js';
 import type { WorldState } from '../world/state.js';
 import type { WorldSetup } from '../world/world.js';
-import { connect, type Layer, migrate, type WorldFile } from './database.js';
+import { connect, inTransaction, type Layer, migrate, type WorldFile } from './database.js';
 import { savedRows } from './rows.js';
 
 const ROWS_PER_INSERT = 500;
@@ -15,17 +15,22 @@ let saves = 0;
 /** Builds the file beside its place and then renames it, so that a failure leaves an earlier save whole. */
 export async function saveWorld(path: string, setup: WorldSetup, world: WorldState): Promise<void> {
   const temporary = temporarySibling(`${path}.${saves++}`);
+  const clear = (): void => {
+    for (const ending of ['', '-journal']) rmSync(temporary + ending, { force: true });
+  };
   try {
     mkdirSync(dirname(path), { recursive: true });
+    // A killed process may have had the same id, as each does in a container.
+    clear();
     const db = connect(temporary);
     try {
       await migrate(db);
-      await db.transaction().execute((transaction) => write(transaction, setup, world));
+      await inTransaction(db, (transaction) => write(transaction, setup, world));
       await db.destroy();
       renameSync(temporary, path);
     } finally {
       await db.destroy();
-      rmSync(temporary, { force: true });
+      clear();
     }
   } catch (error) {
     throw new InputError(`cannot save the world (${messageOf(error)})`, path, 'Check the folder and its free space.');

@@ -64,14 +64,18 @@ async function fuzz(samples, count, read) {
   expect([...faults.values()]).toEqual([]);
 }
 
+function throwFault(journal) {
+  const stack = journal.flatMap(({ notes }) => notes).find((note) => /\n +at /.test(note));
+  const failed = journal.find(({ status }) => status === 500);
+  if (stack || failed) throw Object.assign(new Error(), { stack: stack ?? `500: ${failed.error}` });
+}
+
 /** A refusal is thrown as an `InputError`, and a fault in the twin as any other error. */
 async function send(service, request) {
   const world = await base.fork();
   const { status, body } = sendTo(world, service, request);
   const journal = world.journal();
-  const stack = journal.flatMap(({ notes }) => notes).find((note) => /\n +at /.test(note));
-  if (stack || journal.some((entry) => entry.status === 500))
-    throw Object.assign(new Error(), { stack: stack ?? String(body) });
+  throwFault(journal);
   if (status >= 400 || journal.some(({ error }) => error)) throw new InputError(String(body));
 }
 const escaped = (value) => encodeURIComponent(value.toWellFormed());
@@ -144,6 +148,11 @@ const REQUESTS = {
       JSON.stringify({ raw: Buffer.from(mail).toString('base64url') }),
     ),
     MAIL,
+    'To: a@example.com, Group: b@example.com;\r\nContent-Type: text/html; name*0*=utf-8\'\'a%20b\r\n\r\n<style>p{}</style><p a="b">H&#233;&amp;<br/></p>',
+  ],
+  'mail uploads': [
+    post('gmail', '/upload/gmail/v1/users/me/messages/send?uploadType=multipart', 'multipart/related; boundary=c'),
+    `--c\r\nContent-Type: application/json\r\n\r\n{"labelIds":[]}\r\n--c\r\nContent-Type: message/rfc822\r\n\r\n${MAIL}\r\n--c--`,
   ],
   "Slack's search": [
     (query) =>
@@ -237,12 +246,20 @@ const REQUESTS = {
 };
 for (const [name, [read, ...samples]] of Object.entries(REQUESTS)) test(name, options, () => fuzz(samples, 40, read));
 
+test('a boundary that is too long for a pattern', async () => {
+  const refusal = REQUESTS.mail[0](MAIL.replace('boundary=b', `boundary=${'b'.repeat(100_000)}`));
+  await expect(refusal).rejects.toThrow('The boundary of a part is too long');
+});
+
 test('sentences', options, () =>
   fuzz(
     [
       'exactly 2 refunds of more than $75.00 were created for ana@example.com',
       'no customer was deleted and the ticket is not solved',
       'a message containing "hello" was posted',
+      "the customer's metadata.tier is gold; refunds total €1,200.50",
+      'between 1 and 3 private notes on ticket #1 were added, but nobody was emailed',
+      'POST /v1/refunds was called once and at most 5 calls were made to Stripe',
     ],
     30,
     (sentence) => base.check(sentence),
@@ -264,7 +281,15 @@ test('seeds', options, async () => {
   await fuzz([data('seed.yaml'), data('searchable.yaml')], 60, async (seed) => (await empty.fork()).seed(seed));
 });
 
-const design = (file) => designConnector('bookings', { specs: [file] });
+/** A long run also emits the connector, which loads the compiler. */
+async function design(file, profile?) {
+  const { blueprint } = await designConnector('bookings', { specs: [file], profile });
+  if (process.env.FUZZ) built('generator/emit/index').emit(blueprint);
+  const world = await mockworld('imported', { services: [{ definition: blueprint.definition }], port: false });
+  for (const { method, path } of Object.values(blueprint.definition.operations).slice(0, 10))
+    sendTo(world, 'bookings', { method, url: path.replace(/\{.*?\}/g, '1') });
+  throwFault(world.journal());
+}
 const FILES = {
   'specs/openapi.yaml': design,
   'specs/swagger.yaml': design,
@@ -273,7 +298,7 @@ const FILES = {
   'specs/describe.json': design,
   'specs/schema.graphql': design,
   '../../odata/depot.edmx': design,
-  'twin.yaml': (profile) => designConnector('bookings', { specs: [sample('specs/openapi.yaml')], profile }),
+  'twin.yaml': (profile) => design(sample('specs/openapi.yaml'), profile),
   'scenario.yaml': async (file) => (await loadScenario(file, {})).world.close(),
   'cassette.har': (file) => readCassettes(file),
 };

@@ -18,6 +18,8 @@ export interface Part {
 }
 
 const DEEPEST = 50;
+/** RFC 2046 allows 70 characters, and some senders use more. */
+const LONGEST_BOUNDARY = 1000;
 const HEADER = /^([!-9;-~]+)[ \t]*:(.*)$/s;
 
 export const isNamed = ({ name }: Header, wanted: string): boolean => name.toLowerCase() === wanted.toLowerCase();
@@ -58,6 +60,7 @@ export function parseParts(context: Context, source: string, id = ''): Part {
 
   if (type.startsWith('multipart/') && params.boundary) {
     if (id.split('.').length > DEEPEST) throw invalid(context, 'The message has too many levels of parts.', 'raw');
+    if (params.boundary.length > LONGEST_BOUNDARY) throw invalid(context, 'The boundary of a part is too long.', 'raw');
     const parts = sectionsOf(body, params.boundary).map((section, index) =>
       parseParts(context, section, id ? `${id}.${index}` : String(index)),
     );
