@@ -46,7 +46,9 @@ export function fileFailure(error: unknown, path: string, kind: FileKind): Input
   if (error instanceof InputError) return error;
   const message = messageOf(error);
   if (/not a database/.test(message)) return stranger(path, kind);
-  const fix = 'Check the folder and its free space. If the file is damaged, move it away.';
+  // SQLite needs room even to read, and a full disk must not pass for damage.
+  const isDisk = /disk (is full|I\/O error)/.test(message);
+  const fix = `Check the folder and its free space.${isDisk ? '' : ' If the file is damaged, move it away.'}`;
   return new InputError(`cannot use the ${kind.noun} (${message})`, path, fix);
 }
 

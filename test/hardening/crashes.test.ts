@@ -108,7 +108,7 @@ describe('a saved world', () => {
 
 test.each([
   ['a kill', { killAfter: 5 }, /^$/],
-  ['a full disk', { blocks: 200 }, /^InputError: .*cannot use the history \(.*disk.*free space/s],
+  ['a full disk', { blocks: 200 }, /^InputError: .*cannot use the history \(.*disk.*free space\.\n$/s],
 ])('after %s the history has each run that it acknowledged, and takes more', async (_, how, message) => {
   const path = copyOfSample('history.db.gz');
   const { said, done } = await write(['history', path], how);
