@@ -100,6 +100,8 @@ export interface Context<A extends Api = UntypedApi> {
   /** A seeded UUID of version 4. */
   uuid(): string;
   table<T>(name: string): PrivateTable<T>;
+  /** The next number of this tenant's sequence, which starts at 1. */
+  nextNumber(sequence: string): number;
   /** Throw the result to roll back. Return it to keep what was written, as a declined payment does. */
   error(code: A['errorCode'], details?: ErrorDetails): Reply;
   /** One of the runtime's own refusals, with the values for its message. Throw it. */
@@ -128,8 +130,10 @@ export interface Context<A extends Api = UntypedApi> {
   show<T>(component: string, value: T, version?: string): T;
   /** Adds a header to the answer, whatever that turns out to be. */
   header(name: string, value: string): void;
-  /** Adds a remark to the journal, such as a valid parameter that had no effect. */
+  /** Adds a remark to the journal. */
   note(text: string): void;
+  /** Remarks that each of these parameters which has a value had no effect; with `names`, only those of them. */
+  noteUnused(params: object, names?: readonly string[]): void;
   /** Keeps a secret, such as a new key, out of the journal's copy of this request's body and answer. */
   conceal(secret: string): void;
   /**

@@ -160,6 +160,13 @@ export class Session implements Context {
     return privateTable(this.store, `${this.service.name}/${name}`, (key) => tenantKey(this.tenant, key));
   }
 
+  nextNumber(sequence: string): number {
+    const table = this.table<number>('sequences');
+    const next = (table.get(sequence) ?? 0) + 1;
+    table.set(sequence, next);
+    return next;
+  }
+
   error(code: string, details?: ErrorDetails): Reply {
     return declaredError(this.service.definition.errors, code, details);
   }
@@ -170,6 +177,14 @@ export class Session implements Context {
 
   note(text: string): void {
     if (!this.work.notes.includes(text)) this.work.notes.push(text);
+  }
+
+  noteUnused(params: object, names: readonly string[] = Object.keys(params)): void {
+    const expand = this.service.definition.conventions.expand?.param;
+    for (const name of names) {
+      const value = own(params as Fields, name);
+      if (value !== undefined && value !== null && name !== expand) this.note(`The parameter ${name} had no effect.`);
+    }
   }
 
   uuid(): string {

@@ -1,6 +1,9 @@
-// Libraries that rules need and may not import. Each loads at its first use.
+// What rules need and may not import: helpers, and libraries, each of which loads at its first use.
 import { createRequire } from 'node:module';
+import { allocate, share } from './amounts.js';
+import { type Fields, isFields } from './json.js';
 import { requireOptional } from './optional.js';
+import { isoTime } from './time.js';
 import { escapeXml, parseXmlBody, type Xml } from './xml.js';
 
 const require = createRequire(import.meta.url);
@@ -18,6 +21,16 @@ export interface Mime {
 }
 
 export interface Tools {
+  /** Whether it is an object, and neither null nor a list. */
+  isFields(value: unknown): value is Fields;
+  /** Seconds since the epoch, as in `2026-01-01T00:00:00Z`. A fraction of a second is kept. */
+  isoTime(seconds: number): string;
+  /** A hash, in hexadecimal. */
+  digest(algorithm: 'md5' | 'sha1' | 'sha256', data: string | Buffer): string;
+  /** `amount × part / whole` for whole numbers, rounded exactly, with a half away from zero. It is 0 when `whole` is. */
+  share(amount: number, part: number, whole: number): number;
+  /** Splits a whole amount in proportion to whole weights, into parts that add up to it. */
+  allocate(amount: number, weights: readonly number[]): number[];
   readonly crypto: typeof import('node:crypto');
   readonly diff: typeof import('diff');
   readonly handlebars: typeof import('handlebars');
@@ -28,6 +41,11 @@ export interface Tools {
 }
 
 export const tools: Tools = {
+  isFields,
+  isoTime,
+  digest: (algorithm, data) => tools.crypto.createHash(algorithm).update(data).digest('hex'),
+  share,
+  allocate,
   get crypto() {
     return require('node:crypto');
   },

@@ -87,7 +87,7 @@ export function around(call: Call<Api>): unknown {
 
   const answer = call.next();
   if (!reads || answer === undefined) return answer;
-  const etag = `"${call.tools.crypto.createHash('sha256').update(JSON.stringify(answer)).digest('hex')}"`;
+  const etag = `"${call.tools.digest('sha256', JSON.stringify(answer))}"`;
   call.header('etag', `W/${etag}`);
   if (!call.headers['if-none-match']?.includes(etag)) return answer;
   // A conditional request that finds no change is free.

@@ -4,7 +4,7 @@ import { checkWrite, isSameEtag } from './conditions.js';
 import { pageOf, pageSize } from './listing.js';
 import { sourceOf } from './objects.js';
 import { payloadOf } from './payload.js';
-import { bucketAt, compareKeys, findObject, invalid, isoTime, listedTime, OWNER, unsupported } from './shared.js';
+import { bucketAt, compareKeys, findObject, invalid, listedTime, OWNER, unsupported } from './shared.js';
 import { bytesOf, checkKey, type Description, describe, encryptionOf, etagOf, putObject } from './store.js';
 
 interface Part {
@@ -54,7 +54,7 @@ function putPart(
     number,
     etag: etagOf(context, bytes),
     size: bytes.length,
-    at: listedTime(isoTime(context.now)),
+    at: listedTime(context.tools.isoTime(context.now)),
     checksum: checksum ?? (algorithm && checksumOf(context, algorithm, bytes)),
     base64: bytes.toString('base64'),
   };

@@ -6,7 +6,6 @@ export const HOME_REGION = 'us-east-1';
 
 export type Strings = Record<string, string>;
 
-export const isoTime = (seconds: number): string => new Date(seconds * 1000).toISOString().replace('.000Z', 'Z');
 export const listedTime = (time: string): string => new Date(time).toISOString();
 export const idOf = (bucket: string, key: string): string => `${bucket}/${key}`;
 

@@ -1,7 +1,7 @@
 // An object's record holds what is said of it. Its bytes are kept apart, where no diff or journal copies them.
 import type { Context, CreateMultipartUploadRequest, StoredObject } from '../../generated/s3/index.js';
 import { type Checksum, checksumOf, digest } from './checksums.js';
-import { idOf, isoTime, type Strings } from './shared.js';
+import { idOf, type Strings } from './shared.js';
 import { tagsInHeader } from './tags.js';
 
 export type Description = Pick<StoredObject, 'content_type' | 'storage_class' | 'headers' | 'metadata' | 'tags'>;
@@ -76,7 +76,7 @@ export function putObject(
     etag: etag ?? etagOf(context, bytes),
     text: textIn(bytes),
     checksum: checksum ?? checksumOf(context, 'CRC64NVME', bytes),
-    modified_at: isoTime(context.now),
+    modified_at: context.tools.isoTime(context.now),
   };
   contents(context).set(id, parts ?? [bytes.toString('base64')]);
   const { objects } = context.records;

@@ -2,7 +2,7 @@
 import type { Fields, Reply } from 'twinsmith/runtime';
 import { describeObject, summaryOf } from './describe.js';
 import { longId } from './org/ids.js';
-import { type Field, isFields, orgOf, recordsOf, type SObject } from './org/metadata.js';
+import { type Field, orgOf, recordsOf, type SObject } from './org/metadata.js';
 import { binOf, remove } from './org/remove.js';
 import { checkAllowed, matching, save } from './org/save.js';
 import { parentOf, type Request, requireField, show, shownTime, storedTime, urlOf, versionOf } from './org/show.js';
@@ -29,7 +29,7 @@ function required(call: Call, object: SObject, id: string | undefined): Fields {
 }
 
 function bodyOf(call: Call): Fields {
-  if (isFields(call.body)) return call.body;
+  if (call.tools.isFields(call.body)) return call.body;
   throw call.error('JSON_PARSER_ERROR', { message: 'The body must be a JSON object.' });
 }
 

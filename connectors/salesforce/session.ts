@@ -30,8 +30,6 @@ function instanceOf({ headers, origin }: Visit): string {
 }
 
 const identityOf = (call: Visit): string => `${instanceOf(call)}/id/${ORG_ID}/${USER_ID}`;
-const digest = ({ tools }: Context, token: string): string =>
-  tools.crypto.createHash('sha256').update(token).digest('base64');
 const tokens = (context: Context) => context.table<'live' | 'revoked'>('tokens');
 const usage = (context: Context): number =>
   context.table<number>('usage').get(String(Math.floor(context.now / DAY))) ?? 0;
@@ -40,7 +38,7 @@ const usage = (context: Context): number =>
 function issue(context: Context, key: string): string {
   const secret = context.tools.crypto.createHmac('sha256', key).update(context.random(48)).digest('hex');
   const token = `${ORG_ID.slice(0, 15)}!${secret.slice(0, 48)}`;
-  tokens(context).set(digest(context, token), 'live');
+  tokens(context).set(context.tools.digest('sha256', token), 'live');
   context.conceal(token);
   return token;
 }
@@ -79,7 +77,7 @@ export const session: Handlers = {
     for (const secret of secrets) call.conceal(secret);
     const basic = Buffer.from(call.headers.authorization?.replace(/^basic /i, '') ?? '', 'base64').toString();
     const refresh = String(given.refresh_token);
-    const state = tokens(call).get(digest(call, refresh));
+    const state = tokens(call).get(call.tools.digest('sha256', refresh));
     const key = state === 'live' ? refresh : call.logIn([...secrets, basic.slice(basic.indexOf(':') + 1)]);
     const needed = GRANTS.get(String(given.grant_type));
     if (!needed)
@@ -105,7 +103,7 @@ export const session: Handlers = {
     const { token } = call.body;
     if (!token) return call.reply(400, { error: 'unsupported_token_type', error_description: 'token is required' });
     call.conceal(token);
-    tokens(call).set(digest(call, token), 'revoked');
+    tokens(call).set(call.tools.digest('sha256', token), 'revoked');
     return call.reply(200);
   },
 
@@ -123,7 +121,7 @@ export const session: Handlers = {
         { 'content-type': 'text/xml' },
       );
     if (inside(request, 'logout')) {
-      tokens(call).set(digest(call, sessionId), 'revoked');
+      tokens(call).set(call.tools.digest('sha256', sessionId), 'revoked');
       return envelope('<logoutResponse/>');
     }
     if (!inside(request, 'login'))
@@ -161,10 +159,11 @@ export const session: Handlers = {
   limits: (call) => ({ DailyApiRequests: { Max: DAILY_REQUESTS, Remaining: DAILY_REQUESTS - usage(call) } }),
 };
 
-export const issued: Connector<Api>['issued'] = (context, key) => tokens(context).get(digest(context, key)) === 'live';
+export const issued: Connector<Api>['issued'] = (context, key) =>
+  tokens(context).get(context.tools.digest('sha256', key)) === 'live';
 
 export const gate: Connector<Api>['gate'] = (context, { key = '', headers }) => {
-  if (tokens(context).get(digest(context, key)) === 'revoked') throw context.error('INVALID_SESSION_ID');
+  if (tokens(context).get(context.tools.digest('sha256', key)) === 'revoked') throw context.error('INVALID_SESSION_ID');
   if (headers['twinsmith-part']) return undefined;
   const used = usage(context) + 1;
   if (used > DAILY_REQUESTS) throw context.error('REQUEST_LIMIT_EXCEEDED');

@@ -1,7 +1,7 @@
 // Event webhooks: their settings, the batches of events that they get, and the signatures on those.
 import type { Handler, Json, Webhooks } from 'twinsmith/runtime';
 import type { Api, Context, EventWebhookRequest, Handlers, MessageRecord } from '../../generated/sendgrid/index.js';
-import { invalid, noteUnused } from './shared/checks.js';
+import { invalid } from './shared/checks.js';
 import { HOUR, MINUTE } from './shared/time.js';
 
 type Event = { [field: string]: Json };
@@ -125,7 +125,7 @@ export const concealOauthSecret: Handler<Api> = (call) => {
 
 function checkTarget(context: Context, { url, oauth_client_id }: EventWebhookRequest): void {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) throw invalid(context, 'must be an http or https URL', 'url');
-  noteUnused(context, { oauth_client_id });
+  context.noteUnused({ oauth_client_id });
 }
 
 function checkSettings(context: Context, settings: EventWebhookRequest, id?: string): void {

@@ -2,7 +2,7 @@
 import type { Entrance } from 'twinsmith/runtime';
 import { type Context, definition } from '../../generated/slack/index.js';
 import { fail } from './shared/answers.js';
-import { BOT_USER, type Channel, digest, me, tokens } from './shared/workspace.js';
+import { BOT_USER, type Channel, me, tokens } from './shared/workspace.js';
 
 export type Use = 'read' | 'history' | 'write';
 
@@ -42,11 +42,11 @@ export function needFor(context: Context, type: Channel['type'], use: Use, narro
 }
 
 export function issued(context: Context, key: string): boolean {
-  return tokens(context).get(digest(context, key)) !== undefined;
+  return tokens(context).get(context.tools.digest('sha256', key)) !== undefined;
 }
 
 export function gate(context: Context, { key = '', scopes, operation }: Entrance): undefined {
-  if (revoked(context).get(digest(context, key))) throw fail(context, 'token_revoked');
+  if (revoked(context).get(context.tools.digest('sha256', key))) throw fail(context, 'token_revoked');
   if (context.records.users.get(me(context))?.deleted) throw fail(context, 'account_inactive');
   if (scopes) context.header('x-oauth-scopes', scopes.join(','));
 

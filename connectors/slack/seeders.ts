@@ -10,7 +10,7 @@ import { type ContentInput, contentOf, post } from './posting.js';
 import { isMember } from './shared/access.js';
 import { newId } from './shared/answers.js';
 import { zoneOf } from './shared/show.js';
-import { BOT_USER, type Channel, digest, GENERAL, OWNER, SLACKBOT, tokens, type User } from './shared/workspace.js';
+import { BOT_USER, type Channel, GENERAL, OWNER, SLACKBOT, tokens, type User } from './shared/workspace.js';
 
 const TEXT: Schema = { type: 'string' };
 const FLAG: Schema = { type: 'boolean' };
@@ -78,7 +78,7 @@ export const seeders: Connector<Api>['seeders'] = {
         throw wrong(context, 'tz', `${tz} is no time zone, such as Europe/Paris`);
       }
       const user = users.create({ real_name: fields.name, presence: 'active', ...fields, id, name, email, tz });
-      if (token) tokens(context).set(digest(context, token), id);
+      if (token) tokens(context).set(context.tools.digest('sha256', token), id);
       if (id !== SLACKBOT && !user.deleted) addMember(context, channels.require(GENERAL), id);
       return user;
     },

@@ -5,7 +5,7 @@ import { has, need, revoked } from './scopes.js';
 import { fail, ok } from './shared/answers.js';
 import { byCursor } from './shared/paging.js';
 import { BOT_PROFILE, showProfile, showUser, TEAM_ICON } from './shared/show.js';
-import { BOT_ID, BOT_USER, digest, me, nameOf, requireUser, TEAM, type User } from './shared/workspace.js';
+import { BOT_ID, BOT_USER, me, nameOf, requireUser, TEAM, type User } from './shared/workspace.js';
 
 const LONGEST_STATUS = 100;
 const PROFILE_TEXTS = ['real_name', 'display_name', 'title', 'phone', 'status_text', 'status_emoji'];
@@ -50,7 +50,7 @@ export const users: Handlers = {
   },
 
   auth_revoke: (call) => {
-    if (!call.query.test) revoked(call).set(digest(call, call.caller?.key ?? ''), true);
+    if (!call.query.test) revoked(call).set(call.tools.digest('sha256', call.caller?.key ?? ''), true);
     return ok({ revoked: !call.query.test });
   },
 

@@ -9,10 +9,6 @@ const FORBIDDEN = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
 const bytesOf = ({ StringValue, BinaryValue = '' }: MessageAttributeValue): Buffer =>
   StringValue === undefined ? Buffer.from(BinaryValue, 'base64') : Buffer.from(StringValue);
 
-export function digest(context: Context, algorithm: 'md5' | 'sha256', data: string | Buffer): string {
-  return context.tools.crypto.createHash(algorithm).update(data).digest('hex');
-}
-
 /** Over each name, type and value in order of name, each with its length before it. */
 export function digestOfAttributes(context: Context, attributes: Attributes): string | undefined {
   const counted = (bytes: Buffer): Buffer[] => {
@@ -28,7 +24,7 @@ export function digestOfAttributes(context: Context, attributes: Attributes): st
       Buffer.of(value.StringValue === undefined ? 2 : 1),
       ...counted(bytesOf(value)),
     ]);
-  return parts.length > 0 ? digest(context, 'md5', Buffer.concat(parts)) : undefined;
+  return parts.length > 0 ? context.tools.digest('md5', Buffer.concat(parts)) : undefined;
 }
 
 export function sizeOf(body: string, attributes: Attributes = {}): number {

@@ -8,12 +8,12 @@ import type {
 } from '../../generated/sqs/index.js';
 import { redriveOf } from './attributes.js';
 import { expire } from './send.js';
-import { isoTime, queueWithArn } from './shared.js';
+import { queueWithArn } from './shared.js';
 
 const MOST_TASKS = 10;
 
 export function deadLetter(context: Context, message: StoredMessage, source: StoredQueue, target: StoredQueue): void {
-  const now = isoTime(context.now);
+  const now = context.tools.isoTime(context.now);
   // It is stored anew, so that it stands last. Only a FIFO message starts its retention again.
   const moved = {
     queue: target.name,
@@ -42,7 +42,7 @@ export const redrive: Handlers = {
     if (!call.records.queues.list().some((queue) => redriveOf(call, queue)?.target.name === source.name)) {
       throw call.error('InvalidParameterValue', { message: 'Source queue must be configured as a Dead Letter Queue.' });
     }
-    const now = isoTime(call.now);
+    const now = call.tools.isoTime(call.now);
     const messages = call.records.messages.list({ queue: source.name }).filter(({ visible_at }) => visible_at <= now);
     for (const { id, ...message } of messages) {
       // It arrives as a new message, behind those that are there.

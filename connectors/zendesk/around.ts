@@ -4,7 +4,7 @@ import { type Api, definition, type Records } from '../../generated/zendesk/inde
 import { stock, writable } from './shared/account.js';
 import { finished } from './shared/answers.js';
 import { paged } from './shared/paging.js';
-import { isFields, textOf } from './shared/values.js';
+import { textOf } from './shared/values.js';
 
 const SHARED_PARAMETERS = ['page', 'per_page', 'include', 'sort', 'sort_by', 'sort_order'];
 const READ_ONLY = ['url', 'created_at', 'updated_at'];
@@ -16,7 +16,7 @@ export function around(call: Call<Api>): unknown {
   if (behaviour?.paging?.limit) return call.next();
 
   const answer = answerOf(call, behaviour, path);
-  if (!isFields(answer)) return answer;
+  if (!call.tools.isFields(answer)) return answer;
   const key = Object.keys(answer).find((name) => Array.isArray(answer[name]));
   if (method !== 'GET' || key === undefined || UNPAGED.test(path)) return finished(call, answer);
   return finished(call, { ...answer, ...paged(call, key, answer[key] as unknown[], CURSOR_ONLY.test(path)) });
@@ -34,9 +34,9 @@ function answerOf(call: Call<Api>, behaviour: Behaviour | undefined, path: strin
   if (addressed) writable(call, resource, id);
 
   const fields = input && !path.includes('/imports/') ? call.body?.[input] : undefined;
-  const body = input && isFields(fields) ? { ...call.body, [input]: without(fields, READ_ONLY) } : call.body;
+  const body = input && call.tools.isFields(fields) ? { ...call.body, [input]: without(fields, READ_ONLY) } : call.body;
   const answer = call.next({ query, body });
-  if (kind !== 'list' || parents || !isFields(answer) || !Array.isArray(answer[output])) return answer;
+  if (kind !== 'list' || parents || !call.tools.isFields(answer) || !Array.isArray(answer[output])) return answer;
 
   const filters = Object.entries(behaviour.filters ?? {}).filter(([name]) => query[name] !== undefined);
   const matching = (stock(call, resource) as Fields[]).filter((record) =>

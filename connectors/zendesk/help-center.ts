@@ -3,13 +3,13 @@ import type { Fields } from 'twinsmith/runtime';
 import type { Article, Context, Handlers } from '../../generated/zendesk/index.js';
 import { actorOf, find, isStaff, need } from './shared/account.js';
 import { withUrl } from './shared/answers.js';
-import { given, includesText, missing, noteUnused, present, type Request, tagsOf } from './shared/values.js';
+import { given, includesText, missing, present, type Request, tagsOf } from './shared/values.js';
 import { plainOf } from './tickets/comments.js';
 
 const TRANSLATED = ['name', 'description', 'title', 'body', 'draft'];
 
 function untranslated(context: Context, fields: Fields): Fields {
-  noteUnused(context, fields, TRANSLATED);
+  context.noteUnused(fields, TRANSLATED);
   return Object.fromEntries(Object.entries(fields).filter(([name]) => !TRANSLATED.includes(name)));
 }
 

@@ -5,7 +5,7 @@ import { joinGroup, joinOrganization, leave } from './people/memberships.js';
 import { createOrganization, deleteOrganization, updateOrganization } from './people/organizations.js';
 import { createUser, deleteUser, knownUser, updateUser, upsertUser } from './people/users.js';
 import { actorOf, findEach, need } from './shared/account.js';
-import { atMostHundred, DAY, isFields, iso, listParam, type Request } from './shared/values.js';
+import { atMostHundred, DAY, listParam, type Request } from './shared/values.js';
 import { checkMerge, type Merge, mergeTickets } from './tickets/merge.js';
 import { createTicket, updateTicket } from './tickets/save.js';
 import { deleteTicket, importTicket, purgeTicket } from './tickets/tickets.js';
@@ -65,7 +65,12 @@ export function runJob(context: Context, { id, kind, actor, items }: Job): void 
     const refusal = context.attempt(() => {
       made = (WORK[kind] as Work)(context, item, need(context, 'users', actor));
     });
-    const result = { index, id: isFields(made) ? made.id : item.id, action: done.toLowerCase(), success: !refusal };
+    const result = {
+      index,
+      id: context.tools.isFields(made) ? made.id : item.id,
+      action: done.toLowerCase(),
+      success: !refusal,
+    };
     if (!refusal) return { ...result, status: `${done.replace(/e$/, '')}ed` };
     const { error, description } = refusal.body as Fields;
     return { ...result, status: 'Failed', error, details: description };
@@ -73,7 +78,7 @@ export function runJob(context: Context, { id, kind, actor, items }: Job): void 
   context.records.job_statuses.update(id, {
     status: 'completed',
     progress: isWhole(kind) ? null : items.length,
-    message: `Completed at ${iso(context.now).replace('T', ' ').replace('Z', ' +0000')}`,
+    message: `Completed at ${context.tools.isoTime(context.now).replace('T', ' ').replace('Z', ' +0000')}`,
     results: isWhole(kind) ? { success: results.every(({ success }) => success) } : results,
   });
 }

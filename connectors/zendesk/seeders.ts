@@ -3,7 +3,7 @@ import type { Connector, Fields } from 'twinsmith/runtime';
 import type { Api, CommentInput } from '../../generated/zendesk/index.js';
 import { joinGroup } from './people/memberships.js';
 import { actorOf } from './shared/account.js';
-import { invalid, isFields } from './shared/values.js';
+import { invalid } from './shared/values.js';
 import { updateTicket } from './tickets/save.js';
 
 const commentOf = (value: unknown): unknown => (typeof value === 'string' ? { body: value } : value);
@@ -17,7 +17,8 @@ export const seeders: Connector<Api>['seeders'] = {
       const { status, ...open } = first as Fields;
       const { id } = create(open);
       for (const reply of [replies].flat().map(commentOf)) {
-        if (!isFields(reply) || typeof reply.body !== 'string') throw invalid(context, 'replies', 'each needs a body');
+        if (!context.tools.isFields(reply) || typeof reply.body !== 'string')
+          throw invalid(context, 'replies', 'each needs a body');
         updateTicket(context, actorOf(context), id, { comment: reply as CommentInput });
       }
       const known = (['new', 'open', 'pending', 'hold', 'solved', 'closed'] as const).find((each) => each === status);

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { amountFor } from '../../connectors/stripe/catalog/prices.js';
-import { allocate, formatMoney, includedTax, percentOf, share, sum } from '../../connectors/stripe/shared/money.js';
+import { formatMoney, includedTax, percentOf, sum } from '../../connectors/stripe/shared/money.js';
+import { allocate, share } from '../../runtime/amounts.js';
 import { seconds, stripeWorld } from './support.js';
 
 const monthly = { currency: 'usd', product_data: { name: 'Seats' }, recurring: { interval: 'month' } };

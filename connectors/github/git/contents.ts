@@ -24,7 +24,7 @@ const LARGEST_INLINE_FILE = 1024 * 1024;
 const trimmed = (path: string): string => path.replace(/^\/+|\/+$/g, '');
 
 const downloadKey = ({ context, repo }: Scene, sha: string): string =>
-  context.tools.crypto.createHash('sha256').update(`${repo.id}/${sha}`).digest('hex').slice(0, 16);
+  context.tools.digest('sha256', `${repo.id}/${sha}`).slice(0, 16);
 const downloadUrl = (scene: Scene, sha: string): string =>
   scene.context.link(`/raw/${scene.repo.id}/${sha}/${downloadKey(scene, sha)}`);
 

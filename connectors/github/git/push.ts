@@ -6,7 +6,6 @@ import { can } from '../repos/access.js';
 import { htmlUrl } from '../repos/views.js';
 import { unprocessable } from '../shared/errors.js';
 import type { Scene } from '../shared/types.js';
-import { isoTime } from '../shared/values.js';
 import { emit } from '../webhooks/deliveries.js';
 import { personOf } from './authoring.js';
 import { changesBetween } from './diff.js';
@@ -47,7 +46,7 @@ export function pushPayload(scene: Scene, ref: string, before: string | undefine
   const show = ({ sha, tree, message, author, committer, parents }: Stored<'commit'>) => {
     const changes = changesBetween(scene, parents[0], sha);
     return {
-      ...{ id: sha, tree_id: tree, distinct: true, message, timestamp: isoTime(committer.seconds) },
+      ...{ id: sha, tree_id: tree, distinct: true, message, timestamp: scene.context.tools.isoTime(committer.seconds) },
       url: htmlUrl(scene, `/commit/${sha}`),
       author: { name: author.name, email: author.email },
       committer: { name: committer.name, email: committer.email },
@@ -92,7 +91,7 @@ export function moveRef(scene: Scene, ref: string, sha: string | undefined): voi
 
   recordCommits(scene, sha && peel(scene, sha));
   if (kind === 'other') return;
-  context.table<string>('pushed-at').set(String(repo.id), isoTime(context.now));
+  context.table<string>('pushed-at').set(String(repo.id), context.tools.isoTime(context.now));
   if (!old || !sha) emit(scene, sha ? 'create' : 'delete', () => ({ ref: name, ref_type: kind, pusher_type: 'user' }));
   emit(scene, 'push', () => pushPayload(scene, ref, old?.sha, sha));
   if (kind === 'tag') return;

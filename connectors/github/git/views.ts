@@ -2,14 +2,18 @@ import { allUsers } from '../people/accounts.js';
 import { showAccountOrNull } from '../people/views.js';
 import { apiUrl, htmlUrl } from '../repos/views.js';
 import type { AnyCall, Scene } from '../shared/types.js';
-import { isoTime, nodeId, sameName, urlPath } from '../shared/values.js';
+import { nodeId, sameName, urlPath } from '../shared/values.js';
 import { diffText, type FileChange, patchOf } from './diff.js';
 import { commitOf, type Person, typeOf } from './objects.js';
 import type { Ref } from './refs.js';
 
 export const UNSIGNED = { verified: false, reason: 'unsigned', signature: null, payload: null, verified_at: null };
 
-export const showPerson = ({ name, email, seconds }: Person) => ({ name, email, date: isoTime(seconds) });
+export const showPerson = ({ context }: Scene, { name, email, seconds }: Person) => ({
+  name,
+  email,
+  date: context.tools.isoTime(seconds),
+});
 
 export function loginOf({ context }: Scene, { email }: Person): string | undefined {
   return allUsers(context).find(
@@ -38,7 +42,11 @@ export function showGitCommit(scene: Scene, sha: string) {
   return {
     ...linksOf(scene, '/git/commits', sha),
     node_id: nodeId('Commit', `${scene.repo.id}:${sha}`),
-    ...{ author: showPerson(author), committer: showPerson(committer), message: message.replace(/\n+$/, '') },
+    ...{
+      author: showPerson(scene, author),
+      committer: showPerson(scene, committer),
+      message: message.replace(/\n+$/, ''),
+    },
     tree: { sha: tree, url: apiUrl(scene, `/git/trees/${tree}`) },
     parents: parents.map((parent) => linksOf(scene, '/git/commits', parent)),
     verification: UNSIGNED,

@@ -6,7 +6,7 @@ import { showPull } from '../pulls/views.js';
 import { roleOf } from '../repos/access.js';
 import { invalid } from '../shared/errors.js';
 import type { Issue, Scene, Thread } from '../shared/types.js';
-import { isoTime, newId, pick, unique } from '../shared/values.js';
+import { newId, pick, unique } from '../shared/values.js';
 import { emit } from '../webhooks/deliveries.js';
 import { addEvent, isPull, labelOf, save, threadsOf } from './threads.js';
 import { showIssue, showLabels } from './views.js';
@@ -46,7 +46,7 @@ export function change<T extends Thread>(scene: Scene, old: T, fields: Partial<T
   const moves = fields.state !== undefined && fields.state !== old.state;
   const closes = fields.state === 'closed';
   const ending = moves && {
-    closed_at: closes ? isoTime(context.now) : null,
+    closed_at: closes ? context.tools.isoTime(context.now) : null,
     closed_by: closes ? actor : null,
     ...(!isPull(old) && {
       state_reason: closes ? ((fields as Issue).state_reason ?? 'completed') : ('reopened' as const),

@@ -2,12 +2,12 @@
 import { userNamed } from '../people/accounts.js';
 import { found } from '../shared/errors.js';
 import type { Pull, Scene, Thread } from '../shared/types.js';
-import { count, isoTime, newId, sameName, unique } from '../shared/values.js';
+import { newId, sameName, unique } from '../shared/values.js';
 
 export type ThreadEvent = { id: number; event: string; actor: string; created_at: string; [detail: string]: unknown };
 
 export const isPull = (thread: Thread): thread is Pull => 'head' in thread;
-export const nextNumber = ({ context, repo }: Scene): number => count(context, `numbers/${repo.id}`);
+export const nextNumber = ({ context, repo }: Scene): number => context.nextNumber(`numbers/${repo.id}`);
 
 export function threadsOf({ context: { records }, repo }: Scene, where: { number?: number } = {}): Thread[] {
   const own = { ...where, repository_id: repo.id };
@@ -31,7 +31,7 @@ export const eventsOf = ({ context }: Scene, { id }: Thread): ThreadEvent[] =>
 
 export function addEvent(scene: Scene, thread: Thread, event: string, details: object = {}): void {
   const { context, actor } = scene;
-  const added = { id: newId(context), event, actor, created_at: isoTime(context.now), ...details };
+  const added = { id: newId(context), event, actor, created_at: context.tools.isoTime(context.now), ...details };
   context.table<ThreadEvent[]>('events').set(String(thread.id), [...eventsOf(scene, thread), added]);
 }
 

@@ -36,15 +36,13 @@ export const requireUser = (context: Context, login: string): User => found(cont
 export const requireOrganization = (context: Context, login: string): Organization =>
   found(context, organizationNamed(context, login));
 
-const digestOf = (context: Context, token: string): string =>
-  context.tools.crypto.createHash('sha256').update(token).digest('hex');
-
 export function giveToken(context: Context, login: string, token: string): void {
-  context.table<string>('tokens').set(digestOf(context, token), login);
+  context.table<string>('tokens').set(context.tools.digest('sha256', token), login);
 }
 
 export function actorOf(context: Context): string {
-  const login = context.caller && context.table<string>('tokens').get(digestOf(context, context.caller.key));
+  const login =
+    context.caller && context.table<string>('tokens').get(context.tools.digest('sha256', context.caller.key));
   return login ?? DEFAULT_USER.login;
 }
 

@@ -5,7 +5,6 @@ import { announce, change, closeFixed } from '../issues/change.js';
 import { addEvent, save } from '../issues/threads.js';
 import { invalid } from '../shared/errors.js';
 import type { Pull, Scene } from '../shared/types.js';
-import { isoTime } from '../shared/values.js';
 import { baseOf } from './state.js';
 
 export const refusal = ({ context }: Scene, message: string, field = 'base') =>
@@ -54,7 +53,7 @@ export function markMerged(
     ...fields,
     state: 'closed',
     merged: true,
-    merged_at: isoTime(scene.context.now),
+    merged_at: scene.context.tools.isoTime(scene.context.now),
     merged_by: scene.actor,
   });
   if (pull.base === scene.repo.default_branch) closeFixed(scene, pull.body ?? '', fields.merge_commit_sha);

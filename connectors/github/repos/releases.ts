@@ -5,7 +5,7 @@ import { showAccount } from '../people/views.js';
 import { found, invalid } from '../shared/errors.js';
 import { paged } from '../shared/lists.js';
 import type { Call, Records, RepoHandlers, Scene } from '../shared/types.js';
-import { isoTime, newId, nodeId, pick, urlPath } from '../shared/values.js';
+import { newId, nodeId, pick, urlPath } from '../shared/values.js';
 import { emit } from '../webhooks/deliveries.js';
 import { can, owned } from './access.js';
 import { apiUrl, htmlUrl } from './views.js';
@@ -89,7 +89,9 @@ function settle(scene: Scene, release: Release, action: string): Release {
     if (!sha) throw invalid(context, 'Release', 'target_commitish');
     moveRef(scene, ref, sha);
   }
-  const published = context.records.releases.update(id, { published_at: release.published_at ?? isoTime(context.now) });
+  const published = context.records.releases.update(id, {
+    published_at: release.published_at ?? context.tools.isoTime(context.now),
+  });
   for (const each of release.published_at ? [action] : [action, 'published']) {
     emit(scene, 'release', () => ({ action: each, release: showRelease(scene, published) }));
   }
@@ -173,7 +175,7 @@ export const releases: RepoHandlers = {
       ...{ id: newId(call), repository_id: scene.repo.id, release_id, name, label, uploader: scene.actor },
       content_type: call.headers['content-type'] ?? 'application/octet-stream',
       size: bytes.length,
-      digest: `sha256:${call.tools.crypto.createHash('sha256').update(bytes).digest('hex')}`,
+      digest: `sha256:${call.tools.digest('sha256', bytes)}`,
     });
     call.table<string>('assets').set(String(asset.id), bytes.toString('base64'));
     return showAsset(scene, asset);

@@ -2,7 +2,7 @@
 import { found, unprocessable } from '../shared/errors.js';
 import { paged, sorted } from '../shared/lists.js';
 import type { AnyCall, Records, RepoHandlers, Scene } from '../shared/types.js';
-import { isoTime, newId, nodeId, pick, sameName } from '../shared/values.js';
+import { newId, nodeId, pick, sameName } from '../shared/values.js';
 import { apiUrl, htmlUrl } from './views.js';
 
 type Path = { environment_name?: string; secret_name: string };
@@ -56,7 +56,7 @@ function put(call: AnyCall, scene: Scene): unknown {
     throw unprocessable(call, 'A secret is named with letters, digits and "_", and starts with no digit or GITHUB_.');
   }
   const known = secretOf(call, scene);
-  if (known) call.records.secrets.update(known.id, { updated_at: isoTime(call.now) });
+  if (known) call.records.secrets.update(known.id, { updated_at: call.tools.isoTime(call.now) });
   else call.records.secrets.create({ ...storeOf(call, scene), name });
   return known ? call.reply(204) : {};
 }

@@ -11,7 +11,6 @@ import { verdictsOn } from '../pulls/state.js';
 import { visibleRepos } from '../repos/access.js';
 import { pushedAt, showRepo } from '../repos/views.js';
 import type { Context, Scene, Thread, UserHandlers } from '../shared/types.js';
-import { isoTime } from '../shared/values.js';
 import { type Document, search } from './query.js';
 
 /** The repositories that both the user and their token can look into. */
@@ -121,8 +120,8 @@ export const searches: UserHandlers = {
             ...placeOf(scene),
             hash: sha,
             author: loginOf(scene, author),
-            'author-date': isoTime(author.seconds),
-            'committer-date': isoTime(committer.seconds),
+            'author-date': call.tools.isoTime(author.seconds),
+            'committer-date': call.tools.isoTime(committer.seconds),
           },
           show: () => ({ ...showCommit(scene, sha), repository: showRepo(call, scene.repo) }),
         }),

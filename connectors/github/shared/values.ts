@@ -4,18 +4,9 @@ const FIRST_ID = 1000;
 
 /** Ids are unique across resources, since one list holds issues and pull requests, or users and organizations. */
 export function newId(context: Context): number {
-  return FIRST_ID + count(context, 'id');
+  return FIRST_ID + context.nextNumber('id');
 }
 
-/** The next number of a sequence that starts at 1. */
-export function count(context: Context, sequence: string): number {
-  const table = context.table<number>('sequences');
-  const next = (table.get(sequence) ?? 0) + 1;
-  table.set(sequence, next);
-  return next;
-}
-
-export const isoTime = (seconds: number): string => new Date(seconds * 1000).toISOString().replace(/\.\d+Z$/, 'Z');
 export const secondsOf = (time: string): number => Math.floor(Date.parse(time) / 1000);
 export const nodeId = (type: string, id: number | string): string =>
   Buffer.from(`0${type.length}:${type}${id}`).toString('base64');

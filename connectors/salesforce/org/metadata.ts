@@ -123,7 +123,3 @@ export function labelOf({ name, label }: { name: string; label?: string }): stri
   const spaced = name.replace(/__c$/, '').replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ');
   return label ?? spaced.replace(/\bId$/, 'ID');
 }
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}

@@ -2,7 +2,7 @@
 import type { Context, Handlers, MessageRecord, SendMailBody } from '../../../generated/sendgrid/index.js';
 import { announce } from '../events.js';
 import { invalid } from '../shared/checks.js';
-import { HOUR, isoTime } from '../shared/time.js';
+import { HOUR } from '../shared/time.js';
 import { type Bypass, suppressionOf } from '../suppressions.js';
 
 const LONGEST_PAUSE = 72 * HOUR;
@@ -27,7 +27,11 @@ export function accept(
   const byTime = new Map<number, string[]>();
   for (const draft of drafts) {
     const send_at = Math.max(draft.send_at ?? 0, context.now);
-    const { msg_id } = context.records.messages.create({ ...draft, send_at, last_event_time: isoTime(context.now) });
+    const { msg_id } = context.records.messages.create({
+      ...draft,
+      send_at,
+      last_event_time: context.tools.isoTime(context.now),
+    });
     byTime.set(send_at, [...(byTime.get(send_at) ?? []), msg_id]);
   }
   for (const [time, ids] of byTime) {
@@ -71,7 +75,7 @@ function send(context: Context, message: MessageRecord): MessageRecord {
     text: [subject, text, html].join('\n'),
     record: { resource: 'messages', id },
   });
-  const processed = isoTime(context.now);
+  const processed = context.tools.isoTime(context.now);
   return context.records.messages.transition(message.msg_id, 'deliver', {
     last_event_time: processed,
     events: [
@@ -82,7 +86,7 @@ function send(context: Context, message: MessageRecord): MessageRecord {
 }
 
 function drop(context: Context, { msg_id }: MessageRecord, reason: string): MessageRecord {
-  const processed = isoTime(context.now);
+  const processed = context.tools.isoTime(context.now);
   const events: MessageRecord['events'] = [{ event_name: 'dropped', processed, reason }];
   return context.records.messages.transition(msg_id, 'drop', { reason, events, last_event_time: processed });
 }

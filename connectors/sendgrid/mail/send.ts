@@ -1,7 +1,6 @@
 import type { Call, Handlers, MessageRecord, SendMailBody } from '../../../generated/sendgrid/index.js';
 import { callingKey } from '../api-keys.js';
 import { checkSender } from '../senders.js';
-import { noteUnused } from '../shared/checks.js';
 import { type Content, composerFor, type Personalization } from './compose.js';
 import { accept } from './delivery.js';
 import { faultsOf, RECIPIENT_TYPES } from './validate.js';
@@ -18,7 +17,7 @@ export const sending: Handlers = {
 
     for (const { from = mail.from } of [mail, ...mail.personalizations]) checkSender(call, from.email);
     const { tracking_settings, ip_pool_name, asm } = mail;
-    noteUnused(call, { tracking_settings, ip_pool_name, 'asm.groups_to_display': asm?.groups_to_display });
+    call.noteUnused({ tracking_settings, ip_pool_name, 'asm.groups_to_display': asm?.groups_to_display });
 
     const message_id = call.random(MESSAGE_ID_LENGTH);
     const common = { message_id, ...commonFields(call) };

@@ -1,5 +1,5 @@
 import type { ContactDetails3 as Contact, Context, Handlers } from '../../../generated/sendgrid/index.js';
-import { checkEmail, invalid, noteUnused } from '../shared/checks.js';
+import { checkEmail, invalid } from '../shared/checks.js';
 import { compileQuery, type FieldFinder } from '../shared/query.js';
 import { IDENTIFIERS } from './contacts.js';
 import { RESERVED_FIELDS } from './fields.js';
@@ -56,7 +56,7 @@ export const contactSearch: Handlers = {
 
   ListContactByEmail: (call) => {
     const { emails, ...others } = call.body;
-    noteUnused(call, others);
+    call.noteUnused(others);
     const all = call.records.contacts.list();
     const wanted = emails.map((email, index) => checkEmail(call, email, `emails.${index}`));
     return lookUp(call, wanted, (email) =>

@@ -15,9 +15,3 @@ export function checkEmail(context: Context, email: string, field: string): stri
   if (!isEmail(email)) throw invalid(context, 'Does not contain a valid address.', field);
   return email.toLowerCase();
 }
-
-export function noteUnused(context: Context, params: Record<string, unknown>): void {
-  for (const [name, value] of Object.entries(params)) {
-    if (value !== undefined && value !== null) context.note(`The parameter ${name} had no effect.`);
-  }
-}

@@ -1,22 +1,12 @@
 import type { Context, DraftOrder, DraftParams } from '../../../generated/shopify/index.js';
-import {
-  addressOf,
-  checkEmail,
-  identity,
-  invalid,
-  type Key,
-  nextNumber,
-  SHOP,
-  tagText,
-  timeOf,
-} from '../shared/basics.js';
+import { addressOf, checkEmail, identity, invalid, type Key, SHOP, tagText, timeOf } from '../shared/basics.js';
 import { amountOf, cents, decimal, sum } from '../shared/money.js';
 import { buyerOf } from './customers.js';
 import { createOrder } from './orders.js';
 import { attributesOf, grossOf, linesOf, reductionOf, shippingOf } from './pricing.js';
 
 export function createDraft(context: Context, params: DraftParams): DraftOrder {
-  const name = `#D${nextNumber(context, 'draft')}`;
+  const name = `#D${context.nextNumber('draft')}`;
   const { id } = context.records.draft_orders.create({
     ...identity(context, 'DraftOrder'),
     name,

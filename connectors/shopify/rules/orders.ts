@@ -6,17 +6,7 @@ import type {
   OrderChanges,
   OrderParams,
 } from '../../../generated/shopify/index.js';
-import {
-  addressOf,
-  checkEmail,
-  identity,
-  invalid,
-  type Key,
-  nextNumber,
-  SHOP,
-  tagText,
-  timeOf,
-} from '../shared/basics.js';
+import { addressOf, checkEmail, identity, invalid, type Key, SHOP, tagText, timeOf } from '../shared/basics.js';
 import { amountOf, cents, decimal } from '../shared/money.js';
 import { buyerOf, refreshCustomer } from './customers.js';
 import { createFulfillment, openFulfillmentOrder } from './fulfillments.js';
@@ -33,7 +23,7 @@ export function createOrder(context: Context, params: OrderParams): Order {
   checkEmail(context, params.email);
   const totals = priced(context, params);
   const customer = buyerOf(context, params.customer, params.email);
-  const number = nextNumber(context, 'order');
+  const number = context.nextNumber('order');
   const order = context.records.orders.create({
     ...identity(context, 'Order'),
     ...totals,

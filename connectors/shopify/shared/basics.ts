@@ -19,16 +19,8 @@ export const SHOP = {
 
 const FIRST_ID = 7_000_000_000;
 
-/** Counts from 1, for each name. */
-export function nextNumber(context: Context, name: string): number {
-  const counters = context.table<number>('counters');
-  const next = (counters.get(name) ?? 0) + 1;
-  counters.set(name, next);
-  return next;
-}
-
 /** No two records share an id, whatever their kind, so that a mixed-up id finds nothing. */
-export const newId = (context: Context): number => FIRST_ID + nextNumber(context, 'id');
+export const newId = (context: Context): number => FIRST_ID + context.nextNumber('id');
 
 export const gid = (type: string, id: Key): string => `gid://shopify/${type}/${id}`;
 
@@ -37,7 +29,7 @@ export function identity(context: Context, type: string): { id: number; admin_gr
   return { id, admin_graphql_api_id: gid(type, id) };
 }
 
-export const timeOf = (context: Context): string => new Date(context.now * 1000).toISOString().replace('.000', '');
+export const timeOf = (context: Context): string => context.tools.isoTime(context.now);
 
 /** A broken rule: 422 in REST, and one of `userErrors` in GraphQL. `base` stands for the record as a whole. */
 export const invalid = (context: Context, param: string, message: string): Reply =>

@@ -22,18 +22,3 @@ export function decimal(amount: number): string {
 
 export const sum = <T>(items: readonly T[], of: (item: T) => number): number =>
   items.reduce((total, item) => total + of(item), 0);
-
-/** `part / whole` of an amount, rounded half up. */
-export function share(amount: number, part: number, whole: number): number {
-  return whole === 0 ? 0 : Number((2n * BigInt(amount) * BigInt(part) + BigInt(whole)) / (2n * BigInt(whole)));
-}
-
-/** Splits an amount by weights into parts that add up to it. */
-export function allocate(amount: number, weights: readonly number[]): number[] {
-  const whole = sum(weights, (weight) => weight);
-  let passed = 0;
-  return weights.map((weight) => {
-    passed += weight;
-    return share(amount, passed, whole) - share(amount, passed - weight, whole);
-  });
-}

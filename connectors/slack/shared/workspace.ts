@@ -15,15 +15,11 @@ export const OWNER = 'U0000OWNER0';
 export const SLACKBOT = 'USLACKBOT';
 export const GENERAL = 'C000GENERAL';
 
-export function digest(context: Context, token: string): string {
-  return context.tools.crypto.createHash('sha256').update(token).digest('hex');
-}
-
 /** By the digest of a token, the user whom seed data gave it. */
 export const tokens = (context: Context) => context.table<string>('tokens');
 
 export function actorOf(context: Context, token: string): string {
-  return tokens(context).get(digest(context, token)) ?? (token.startsWith('xoxp-') ? OWNER : BOT_USER);
+  return tokens(context).get(context.tools.digest('sha256', token)) ?? (token.startsWith('xoxp-') ? OWNER : BOT_USER);
 }
 
 export function me(context: Context): string {

@@ -1,7 +1,7 @@
 // Checks of parameters that invoices, subscriptions and schedules share.
 import type { Context, Customer } from '../../../generated/stripe/index.js';
 import { enterTestClock } from '../shared/clock.js';
-import { ignore, invalid, required } from '../shared/params.js';
+import { invalid, required } from '../shared/params.js';
 import { LAST_TIME } from './periods.js';
 
 const MOST_UNITS = 999_999_999;
@@ -73,5 +73,5 @@ export function checkAttached(context: Context, customer: string, params: Record
 
 /** Stripe Tax is not modelled, so turning it on is stored and changes no amount. */
 export function noteAutomaticTax(context: Context, setting: { enabled: boolean } | undefined): void {
-  if (setting?.enabled) ignore(context, { automatic_tax: setting });
+  if (setting?.enabled) context.noteUnused({ automatic_tax: setting });
 }

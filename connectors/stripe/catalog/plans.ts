@@ -1,7 +1,7 @@
 // A plan is the older view of a recurring price. Only the price is stored.
 import type { Context, Handlers, Plan, Price } from '../../../generated/stripe/index.js';
 import { pageOf } from '../shared/lists.js';
-import { idOf, ignore, required } from '../shared/params.js';
+import { idOf, required } from '../shared/params.js';
 import { createPrice } from './prices.js';
 
 export function planOf(price: Price): Plan {
@@ -60,7 +60,7 @@ export const plans: Handlers = {
 
   GetPlans: (call) => {
     const { active, product, created } = call.query;
-    ignore(call, { created });
+    call.noteUnused({ created });
     const wanted = (price: Price): boolean =>
       price.recurring !== null &&
       (active ?? price.active) === price.active &&

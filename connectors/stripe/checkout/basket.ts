@@ -7,7 +7,7 @@ import { amountFor, createInlinePrice, offersCurrency } from '../catalog/prices.
 import { createProduct } from '../catalog/products.js';
 import { requireTaxRates } from '../catalog/tax-rates.js';
 import { sum } from '../shared/money.js';
-import { atLeast, exclusive, idOf, ignore, invalid, required } from '../shared/params.js';
+import { atLeast, exclusive, idOf, invalid, required } from '../shared/params.js';
 
 type LineParams = NonNullable<PostCheckoutSessionsBody['line_items']>[number];
 
@@ -34,7 +34,7 @@ export function readLines(context: Context, given: readonly LineParams[]): Line[
   return given.map(({ price: id, price_data, quantity, tax_rates = [], metadata = {}, ...rest }, index) => {
     const at = `line_items[${index}]`;
     exclusive(context, { [`${at}[price]`]: id, [`${at}[price_data]`]: price_data });
-    ignore(context, rest);
+    context.noteUnused(rest);
     const price = price_data
       ? inlinePrice(context, price_data, at)
       : context.records.prices.require(required(context, id, `${at}[price]`), `${at}[price]`);
@@ -109,7 +109,12 @@ export function priceBasket(context: Context, basket: Basket): Priced {
   });
   const coupon = offer && findOffer(context, offer, customer, 'discounts[0]').coupon;
   const taxExempt = (customers.get(customer ?? '')?.tax_exempt ?? 'none') !== 'none';
-  const totals = totalsOf({ currency, lines, discounts: coupon ? [{ id: coupon.id, coupon }] : [], taxExempt });
+  const totals = totalsOf(context, {
+    currency,
+    lines,
+    discounts: coupon ? [{ id: coupon.id, coupon }] : [],
+    taxExempt,
+  });
 
   const added = (amounts: Totals['taxes' | 'discounts'] = []): number => sum(amounts.map(({ amount }) => amount));
   const items = lines.map(

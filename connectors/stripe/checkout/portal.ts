@@ -1,6 +1,6 @@
 import type { BillingPortalConfiguration, Context, Handlers } from '../../../generated/stripe/index.js';
 import { pageLink } from '../shared/pages.js';
-import { ignore, invalid, required } from '../shared/params.js';
+import { invalid, required } from '../shared/params.js';
 
 /** Stripe makes this when the portal is first saved in the Dashboard, which a twin has none of. */
 function defaultConfiguration({ records }: Context): BillingPortalConfiguration {
@@ -31,7 +31,7 @@ export const portal: Handlers = {
       if (subscription.customer !== customer.id)
         throw invalid(call, 'This subscription belongs to another customer.', param);
     }
-    ignore(call, {
+    call.noteUnused({
       'flow_data[subscription_cancel][retention]': flow_data?.subscription_cancel?.retention,
       'flow_data[subscription_pause]': flow_data?.subscription_pause,
       'flow_data[subscription_update]': flow_data?.subscription_update,

@@ -14,10 +14,23 @@ import { DAY, HOUR } from '../shared/clock.js';
 import { type List, type PageQuery, pageOf } from '../shared/lists.js';
 import { checkCurrency, formatMoney } from '../shared/money.js';
 import { pageLink } from '../shared/pages.js';
-import { atLeast, exclusive, idOf, ignore, invalid, required } from '../shared/params.js';
+import { atLeast, exclusive, idOf, invalid, required } from '../shared/params.js';
 import { newUiMode } from '../versions/dahlia.js';
 import { type Basket, currencyOf, type Line, priceBasket, priceOf, readLines } from './basket.js';
 
+/** The page asks for an email, a name, a card and a promotion code, and nothing else. */
+const UNUSED = [
+  'after_expiration',
+  'automatic_tax',
+  'billing_address_collection',
+  'consent_collection',
+  'custom_fields',
+  'optional_items',
+  'phone_number_collection',
+  'shipping_address_collection',
+  'shipping_options',
+  'tax_id_collection',
+];
 type Body = PostCheckoutSessionsBody;
 
 /** What a session knows and its record does not show. */
@@ -58,7 +71,7 @@ export function createSession(context: Context, body: Body, linked?: { link: str
   const lines = linked?.lines ?? readLines(context, line_items);
   checkParams(context, body, expires_at);
   checkLines(context, mode, lines);
-  noteUnused(context, body);
+  context.noteUnused(body, UNUSED);
 
   const customer = body.customer ? customers.require(body.customer, 'customer') : undefined;
   if (subscription_data) checkTrial(context, subscription_data, customer);
@@ -205,28 +218,6 @@ function checkLines(context: Context, mode: CheckoutSession['mode'], lines: read
     throw invalid(context, 'You specified `payment` mode but passed a recurring price.');
   if (mode === 'subscription' && !recurring)
     throw invalid(context, 'You must provide at least one recurring price in `subscription` mode.');
-}
-
-/** The page asks for an email, a name, a card and a promotion code, and nothing else. */
-function noteUnused(context: Context, body: Body): void {
-  const {
-    after_expiration,
-    automatic_tax,
-    billing_address_collection,
-    consent_collection,
-    custom_fields,
-    optional_items,
-  } = body;
-  const { phone_number_collection, shipping_address_collection, shipping_options, tax_id_collection } = body;
-  ignore(context, {
-    after_expiration,
-    automatic_tax,
-    billing_address_collection,
-    consent_collection,
-    custom_fields,
-    optional_items,
-  });
-  ignore(context, { phone_number_collection, shipping_address_collection, shipping_options, tax_id_collection });
 }
 
 export function expireSession(context: Context, id: string): CheckoutSession {

@@ -1,7 +1,7 @@
 // Writes the parameters of a create or an update over an account.
 import type { Account, Context, PostAccountsAccountBody } from '../../../generated/stripe/index.js';
 import { checkCurrency } from '../shared/money.js';
-import { exclusive, ignore, invalid } from '../shared/params.js';
+import { exclusive, invalid } from '../shared/params.js';
 import { withCapabilities } from './capabilities.js';
 import { internationalPhone } from './countries.js';
 import type { DestinationInput } from './destinations.js';
@@ -108,7 +108,7 @@ export function saveDetails(context: Context, before: Account, { account_token, 
   } = details;
   const { documents, default_currency, settings, ...plain } = rest;
   exclusive(context, { external_account, bank_account });
-  ignore(context, { documents });
+  context.noteUnused({ documents });
   checkTerms(context, before, plain.tos_acceptance);
 
   const { accounts } = context.records;

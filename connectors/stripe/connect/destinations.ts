@@ -15,7 +15,8 @@ import { DEBIT_CARDS, numberOfToken, STANDARD_ONLY, TEST_ROUTING, US_TEST_ACCOUN
 export type DestinationInput = NonNullable<Body['external_account']> | BankParams;
 type CardInput = Extract<DestinationInput, { number: string }>;
 
-function checkUsAccount(context: Context, { account_number, routing_number }: BankParams, param: string): void {
+/** Payouts go only to Stripe's test accounts, where a debit takes any number that is well formed. */
+function checkTestAccount(context: Context, { account_number, routing_number }: BankParams, param: string): void {
   if (!routing_number) throw context.refuse('missing_parameter', { param: `${param}[routing_number]` });
   if (!/^\d{9}$/.test(routing_number)) {
     const message = 'Routing number must have 9 digits.';
@@ -29,7 +30,7 @@ function checkUsAccount(context: Context, { account_number, routing_number }: Ba
 function bankOf(context: Context, input: BankParams, param: string): ExternalAccount {
   const { account_number, routing_number, account_holder_name, account_holder_type, account_type } = input;
   const country = input.country.toUpperCase();
-  if (country === 'US') checkUsAccount(context, input, param);
+  if (country === 'US') checkTestAccount(context, input, param);
   if (account_number.length < 5) {
     throw context.error('account_number_invalid', {
       message: 'The account number is too short.',

@@ -4,7 +4,7 @@ import type { Area } from '../shared/area.js';
 import { html, page } from '../shared/html.js';
 import { formatMoney } from '../shared/money.js';
 import { type PageCall, redirect } from '../shared/pages.js';
-import { ignore, invalid, required } from '../shared/params.js';
+import { invalid, required } from '../shared/params.js';
 import { withCapabilities } from './capabilities.js';
 import { addTestBank } from './external-accounts.js';
 import { balanceOf } from './ledger.js';
@@ -45,7 +45,7 @@ export const onboarding: Handlers = {
         'type',
       );
     }
-    ignore(call, rest);
+    call.noteUnused(rest);
     const key = call.random(24);
     const expires_at = call.now + LINK_SECONDS;
     const urls = {

@@ -1,6 +1,6 @@
 import type { Context, ExternalAccount, Handlers, Payout } from '../../../generated/stripe/index.js';
 import { checkCurrency } from '../shared/money.js';
-import { idOf, ignore, invalid } from '../shared/params.js';
+import { idOf, invalid } from '../shared/params.js';
 import { businessDaysAfter, fundsOf, insufficientFunds, nextAvailability, post } from './ledger.js';
 import { platformBank, tenantAccount } from './platform.js';
 import { review } from './review.js';
@@ -86,7 +86,7 @@ export const payouts: Handlers = {
     } = call.body;
     checkAmount(call, amount);
     const currency = checkCurrency(call, code);
-    ignore(call, { payout_method, source_type: source_type === 'card' ? undefined : source_type });
+    call.noteUnused({ payout_method, source_type: source_type === 'card' ? undefined : source_type });
     const destination = pickDestination(call, wanted, currency);
     if (tenantAccount(call)?.payouts_enabled === false) {
       throw call.error('payouts_not_allowed', {

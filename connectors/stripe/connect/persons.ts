@@ -6,7 +6,7 @@ import type {
   Person,
   PostAccountsAccountPersonsBody,
 } from '../../../generated/stripe/index.js';
-import { ignore, invalid } from '../shared/params.js';
+import { invalid } from '../shared/params.js';
 import { internationalPhone } from './countries.js';
 import { redeemDetails } from './identity-tokens.js';
 import { connectedAccount } from './platform.js';
@@ -81,7 +81,7 @@ export function savePerson(
   const param = (name: string): string => (under ? `${under}[${name}]` : name);
   checkDetails(context, details, param);
   const { id_number, id_number_secondary, ssn_last_4, documents, verification, phone, ...rest } = details;
-  ignore(context, { documents });
+  context.noteUnused({ documents });
   const { persons } = context.records;
   const merged = persons.merge(person, {
     ...rest,

@@ -1,6 +1,6 @@
 import type { Context, Handlers, Topup } from '../../../generated/stripe/index.js';
 import { checkCurrency } from '../shared/money.js';
-import { ignore, invalid } from '../shared/params.js';
+import { invalid } from '../shared/params.js';
 import { settlementCurrency } from './exchange.js';
 import { businessDaysAfter, post } from './ledger.js';
 import { type BankFailure, bankFailureOf, numberOfToken } from './test-banks.js';
@@ -35,7 +35,7 @@ export const topups: Handlers = {
     if (settlementCurrency(call, currency) !== currency) {
       throw invalid(call, `This account cannot be topped up in ${currency}.`, 'currency');
     }
-    ignore(call, { payment_method, payment_method_options });
+    call.noteUnused({ payment_method, payment_method_options });
     const failure = failureOfSource(call, source);
 
     const { topups } = call.records;

@@ -10,7 +10,7 @@ import {
 } from '../../../generated/stripe/index.js';
 import { DAY } from '../shared/clock.js';
 import { pageLink } from '../shared/pages.js';
-import { exclusive, idOf, ignore, invalid } from '../shared/params.js';
+import { exclusive, idOf, invalid } from '../shared/params.js';
 import { isDebit } from './banks.js';
 import { enterClockOf } from './common.js';
 import { createPaymentMethod, historyOf, usableMethod } from './methods.js';
@@ -88,7 +88,7 @@ interface MethodParams {
 export function givenMethod(context: Context, intent: Intent, params: MethodParams): PaymentMethod | undefined {
   const { payment_method, payment_method_data, confirmation_token } = params;
   exclusive(context, { payment_method, payment_method_data });
-  ignore(context, { confirmation_token });
+  context.noteUnused({ confirmation_token });
   const method = payment_method_data
     ? createPaymentMethod(context, payment_method_data as PostPaymentMethodsBody)
     : payment_method

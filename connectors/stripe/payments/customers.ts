@@ -1,7 +1,7 @@
 import type { Context, Customer, Handlers, PostCustomersBody } from '../../../generated/stripe/index.js';
 import { enterTestClock } from '../shared/clock.js';
 import { pageOf } from '../shared/lists.js';
-import { idOf, ignore, invalid } from '../shared/params.js';
+import { idOf, invalid } from '../shared/params.js';
 import { DIGITS, withoutBlanks } from './common.js';
 import { requirePaymentMethod } from './methods.js';
 import { attachPaymentMethod, detach } from './saved-methods.js';
@@ -46,7 +46,7 @@ export function createCustomer(context: Context, body: PostCustomersBody): Custo
     ...params
   } = others;
   checkDetails(context, params);
-  ignore(context, { cash_balance, tax });
+  context.noteUnused({ cash_balance, tax });
   if (test_clock) enterTestClock(context, test_clocks.require(test_clock, 'test_clock'));
   const blank = customers.build({ test_clock, invoice_prefix: context.random(8, `${DIGITS}ABCDEF`) });
   const { id } = customers.create(customers.merge(blank, { ...params, invoice_settings }));
@@ -93,7 +93,7 @@ export const customers: Handlers = {
     const customer = customers.require(call.path.customer);
     enterTestClock(call, customer.test_clock);
     checkDetails(call, params);
-    ignore(call, { cash_balance, tax });
+    call.noteUnused({ cash_balance, tax });
     customers.update(customer.id, customers.merge(customer, { ...params, invoice_settings: settings }));
 
     // A new source replaces the default one.

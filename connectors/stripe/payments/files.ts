@@ -1,5 +1,5 @@
 import type { Handlers } from '../../../generated/stripe/index.js';
-import { ignore, invalid } from '../shared/params.js';
+import { invalid } from '../shared/params.js';
 
 /** How a file in a multipart body reaches a handler. */
 interface Upload {
@@ -21,7 +21,7 @@ export const files: Handlers = {
     const { purpose, file_link_data } = call.body;
     const file = call.body.file as string | Upload;
     if (typeof file === 'string') throw invalid(call, 'The file must be uploaded as a part with a filename.', 'file');
-    ignore(call, { file_link_data });
+    call.noteUnused({ file_link_data });
     return call.records.files.create({ purpose, filename: file.filename, size: file.bytes.length, type: typeOf(file) });
   },
 };

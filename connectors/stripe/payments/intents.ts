@@ -9,7 +9,7 @@ import type {
 } from '../../../generated/stripe/index.js';
 import { APPLICATION } from '../connect/platform.js';
 import { checkCurrency } from '../shared/money.js';
-import { idOf, ignore, invalid } from '../shared/params.js';
+import { idOf, invalid } from '../shared/params.js';
 import { checkAmount } from './amounts.js';
 import { attemptPayment } from './attempts.js';
 import { captureCharge, release } from './authorization.js';
@@ -175,7 +175,7 @@ export const intents: Handlers = {
     const [confirmation, { amount_to_confirm, client_secret, ...params }] = split(call.body);
     const intent = paymentIntentInPath(call, call.path.intent);
     checkState(call, intent, 'confirm');
-    ignore(call, { amount_to_confirm });
+    call.noteUnused({ amount_to_confirm });
     if (client_secret && client_secret !== intent.client_secret) {
       throw invalid(call, 'The client_secret does not match this PaymentIntent.', 'client_secret');
     }

@@ -2,7 +2,7 @@ import type { Charge, Context, Handlers, PostRefundsBody, Refund } from '../../.
 import { bookCharge, bookRefund } from '../connect/api.js';
 import { post } from '../connect/ledger.js';
 import { formatMoney } from '../shared/money.js';
-import { atLeast, idOf, ignore, invalid } from '../shared/params.js';
+import { atLeast, idOf, invalid } from '../shared/params.js';
 import { isDebit } from './banks.js';
 import { BANK_DELAY, enterClockOf, withoutBlanks } from './common.js';
 import { testCardOf } from './test-cards.js';
@@ -102,7 +102,7 @@ export function createRefund(context: Context, body: PostRefundsBody): Refund {
   const { charges, refunds } = context.records;
   const { amount, reason, metadata, instructions_email, currency, customer, origin, ...options } = withoutBlanks(body);
   atLeast(context, amount, 1, 'amount');
-  ignore(context, { currency, customer, origin });
+  context.noteUnused({ currency, customer, origin });
   const charge = chargeToRefund(context, body);
   enterClockOf(context, charge.customer);
   checkRefundable(context, charge);

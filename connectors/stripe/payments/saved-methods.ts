@@ -1,7 +1,7 @@
 // Payment methods that belong to a customer.
 import type { Context, Customer, Handlers, PaymentMethod } from '../../../generated/stripe/index.js';
 import { pageOf } from '../shared/lists.js';
-import { idOf, ignore, invalid, required } from '../shared/params.js';
+import { idOf, invalid, required } from '../shared/params.js';
 import { declineOf } from './cards.js';
 import { customerNamed, enterClockOf } from './common.js';
 import { savingError } from './declines.js';
@@ -68,7 +68,7 @@ function methodsOf(context: Context, customer: Customer, filter: { type?: string
 export const savedMethods: Handlers = {
   PostPaymentMethodsPaymentMethodAttach: (call) => {
     const { customer, customer_account } = call.body;
-    ignore(call, { customer_account });
+    call.noteUnused({ customer_account });
     const { id } = methodInPath(call, call.path.payment_method);
     return attachPaymentMethod(call, id, required(call, customer, 'customer'));
   },

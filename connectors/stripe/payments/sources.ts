@@ -11,7 +11,7 @@ import type {
 } from '../../../generated/stripe/index.js';
 import { enterTestClock } from '../shared/clock.js';
 import { type List, type PageQuery, pageOf } from '../shared/lists.js';
-import { exclusive, ignore, invalid, required } from '../shared/params.js';
+import { exclusive, invalid, required } from '../shared/params.js';
 import { type BankParams, buildBankAccount, checkMicrodeposits } from './banks.js';
 import { buildCard, type CardParams, checkExpiry, checked, checksOf, declineOf, methodOfCard } from './cards.js';
 import { withoutBlanks } from './common.js';
@@ -88,7 +88,7 @@ function create(call: Context & Pick<Call<'PostCustomersCustomerSources'>, 'path
   const { metadata, validate, alipay_account } = call.body;
   const customer = customers.require(call.path.customer);
   enterTestClock(call, customer.test_clock);
-  ignore(call, { alipay_account });
+  call.noteUnused({ alipay_account });
   const given = required(call, sourceFrom(call, call.body), 'source');
   return addSource(call, customer.id, payment_sources.merge(given, { metadata }) as typeof given, validate);
 }

@@ -54,11 +54,6 @@ function scaled(decimal: string | number): bigint {
   return BigInt(whole + fraction.padEnd(PLACES, '0'));
 }
 
-/** `amount × part / whole`, rounded. */
-export function share(amount: number, part: number, whole: number): number {
-  return whole === 0 ? 0 : divide(BigInt(amount) * BigInt(part), BigInt(whole));
-}
-
 export function percentOf(amount: number, percent: number): number {
   return divide(BigInt(amount) * scaled(percent), 100n * SCALE);
 }
@@ -78,19 +73,6 @@ export function sumOfProducts(terms: readonly (readonly [unitAmount: string, qua
 
 export function sum(amounts: readonly number[]): number {
   return amounts.reduce((total, amount) => total + amount, 0);
-}
-
-/** Splits `amount` in proportion to `weights`, so that the parts add up to it exactly. */
-export function allocate(amount: number, weights: readonly number[]): number[] {
-  const total = sum(weights);
-  let weightSoFar = 0;
-  let given = 0;
-  return weights.map((weight) => {
-    weightSoFar += weight;
-    const part = share(amount, weightSoFar, total) - given;
-    given += part;
-    return part;
-  });
 }
 
 /** An amount in both of Stripe's spellings, from whichever was given. The integer is null when it has a fraction. */

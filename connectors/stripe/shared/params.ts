@@ -24,13 +24,6 @@ export function atLeast(context: Context, value: number | undefined, least: numb
   throw context.error('parameter_invalid_integer', { message, param });
 }
 
-/** Notes in the journal each of these parameters that was given, since no rule acts on it. */
-export function ignore(context: Context, params: object): void {
-  for (const [name, value] of Object.entries(params)) {
-    if (value !== undefined && name !== 'expand') context.note(`The parameter ${name} had no effect.`);
-  }
-}
-
 /** The id in a field that a response may expand. Stored records mostly hold just the id. */
 export function idOf(field: string | { id: string }): string;
 export function idOf(field: string | { id: string } | null | undefined): string | null;

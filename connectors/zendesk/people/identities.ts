@@ -1,6 +1,6 @@
 import type { Context, Handlers, IdentityInput, UserIdentityObject } from '../../../generated/zendesk/index.js';
 import { need, userByEmail, writable } from '../shared/account.js';
-import { given, invalid, missing, noteUnused, present } from '../shared/values.js';
+import { given, invalid, missing, present } from '../shared/values.js';
 
 type Path = { user_id: number; user_identity_id: number };
 
@@ -38,7 +38,7 @@ function identityAt(context: Context, path: Path): UserIdentityObject {
 
 function update(context: Context, path: Path, input: IdentityInput) {
   const { id, type, user_id, value: old } = identityAt(context, path);
-  noteUnused(context, input, ['primary', 'type']);
+  context.noteUnused(input, ['primary', 'type']);
   const value = input.value && input.value !== old ? checkedValue(context, type, input.value) : old;
   const identity = context.records.user_identities.update(id, { value, ...given({ verified: input.verified }) });
   if (identity.verified) context.records.users.update(writable(context, 'users', user_id).id, { verified: true });

@@ -8,7 +8,7 @@ import type {
   OrganizationMembershipObject,
 } from '../../../generated/zendesk/index.js';
 import { all, find, findEach, isStaff, need, writable } from '../shared/account.js';
-import { counted, invalid, isFields, missing, present } from '../shared/values.js';
+import { counted, invalid, missing, present } from '../shared/values.js';
 import { activeUsers } from './users.js';
 
 type Kind = 'group' | 'organization';
@@ -81,7 +81,7 @@ const organizationMemberships = (context: Context, user: unknown): OrganizationM
 export const memberships: Handlers = {
   CreateGroup: (call) => {
     const { group } = call.next();
-    present(call, 'name', isFields(group) && group.name);
+    present(call, 'name', call.tools.isFields(group) && group.name);
     return { group };
   },
   DeleteGroup: (call) => {

@@ -2,7 +2,7 @@
 import type { Fields } from 'twinsmith/runtime';
 import { definition, type Records } from '../../../generated/zendesk/index.js';
 import { actorOf, findEach, isStaff } from './account.js';
-import { entry, isFields, listParam, type Request } from './values.js';
+import { entry, listParam, type Request } from './values.js';
 
 /** By the key that records stand under, the path of their collection. */
 const PATHS: Record<string, string> = {};
@@ -27,7 +27,9 @@ const SIDELOADS: { [Name in keyof Records]?: readonly string[] } = {
 
 export function withUrl<T>(call: Request, key: string, record: T): T {
   const path = entry(PATHS, key);
-  return path && isFields(record) && record.id ? { url: `${call.origin}${path}/${record.id}.json`, ...record } : record;
+  return path && call.tools.isFields(record) && record.id
+    ? { url: `${call.origin}${path}/${record.id}.json`, ...record }
+    : record;
 }
 
 export function finished(call: Request, answer: Fields): Fields {
@@ -40,7 +42,7 @@ export function finished(call: Request, answer: Fields): Fields {
 
 function sideloaded(call: Request, answer: Fields): Fields {
   const names = listParam(call, 'include');
-  const records = names.length > 0 ? Object.values(answer).flat().filter(isFields) : [];
+  const records = names.length > 0 ? Object.values(answer).flat().filter(call.tools.isFields) : [];
   const loaded: Fields = {};
   for (const name of names.filter((wanted) => !Object.hasOwn(answer, wanted))) {
     const fields = entry<readonly string[] | undefined>(SIDELOADS, name);

@@ -1,5 +1,5 @@
 import type { Fields } from 'twinsmith/runtime';
-import { decodeCursor, encodeCursor, isFields, linkWith, paramsOf, type Request, textOf } from './values.js';
+import { decodeCursor, encodeCursor, entry, linkWith, paramsOf, type Request, textOf } from './values.js';
 
 const MOST_PER_PAGE = 100;
 const MOST_BY_OFFSET = 10_000;
@@ -10,8 +10,7 @@ export const SCALES: Readonly<Record<string, readonly string[]>> = {
   priority: ['low', 'normal', 'high', 'urgent'],
 };
 
-const fieldOf = (item: unknown, field: string): unknown =>
-  isFields(item) && Object.hasOwn(item, field) ? item[field] : undefined;
+const fieldOf = (item: unknown, field: string): unknown => entry(Object(item), field);
 
 export function sorted<T>(items: readonly T[], field: string, descending: boolean): T[] {
   const scale = Object.hasOwn(SCALES, field) ? SCALES[field] : undefined;

@@ -1,4 +1,4 @@
-import type { Fields, Reply } from 'twinsmith/runtime';
+import type { Reply } from 'twinsmith/runtime';
 import type { Context } from '../../../generated/zendesk/index.js';
 
 export const HOUR = 3600;
@@ -12,12 +12,9 @@ export type Request = Context & {
   readonly headers: Readonly<Record<string, string | undefined>>;
 };
 
-export const iso = (time: number): string => new Date(time * 1000).toISOString().replace(/\.\d+Z$/, 'Z');
 export const seconds = (time: unknown): number => Date.parse(String(time)) / 1000;
 export const unique = <T>(values: readonly T[]): T[] => [...new Set(values)];
 export const same = (a: unknown, b: unknown): boolean => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A lookup by a name that a client chose, which must not find `constructor`. */
 export function entry<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
@@ -33,7 +30,7 @@ export function given<T extends object>(fields: T): { [K in keyof T]?: NonNullab
 /** A value as conditions and placeholders see it. */
 export function textOf(value: unknown): string {
   if (Array.isArray(value)) return value.map(textOf).join(' ');
-  return isFields(value) ? JSON.stringify(value) : String(value ?? '');
+  return value && typeof value === 'object' ? JSON.stringify(value) : String(value ?? '');
 }
 
 export function tagsOf(value: unknown): string[] {
@@ -85,7 +82,7 @@ export function listParam(call: Request, name = 'ids'): readonly string[] {
 }
 
 export const counted = (context: Context, records: readonly unknown[]) => ({
-  count: { value: records.length, refreshed_at: iso(context.now) },
+  count: { value: records.length, refreshed_at: context.tools.isoTime(context.now) },
 });
 
 export const includesText = (text: unknown, part: string): boolean =>
@@ -102,11 +99,4 @@ export function decodeCursor(context: Context, cursor: string): unknown[] {
     // Refused below, like JSON of another shape.
   }
   throw context.error('InvalidPaginationParameter', { message: 'The cursor is not valid' });
-}
-
-/** Tells the journal of the parameters that were sent and are not acted on. */
-export function noteUnused(context: Context, input: object, names: readonly string[]): void {
-  for (const name of Object.keys(given(input))) {
-    if (names.includes(name)) context.note(`The parameter ${name} had no effect.`);
-  }
 }

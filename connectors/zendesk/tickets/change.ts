@@ -9,7 +9,7 @@ import type {
 } from '../../../generated/zendesk/index.js';
 import { createUser } from '../people/users.js';
 import { find, isStaff, userByEmail } from '../shared/account.js';
-import { given, invalid, iso, noteUnused, seconds, tagsOf, unique } from '../shared/values.js';
+import { given, invalid, seconds, tagsOf, unique } from '../shared/values.js';
 import { withCustomFields } from './custom-fields.js';
 
 const REFERENCES = {
@@ -32,7 +32,7 @@ export function changed(context: Context, ticket: TicketObject, change: TicketCh
   };
   for (const field of CLEARABLE) if (change[field] === null || change[field] === '') draft[field] = null;
   if (change.due_at) draft.due_at = timeOf(context, 'due_at', change.due_at);
-  noteUnused(context, change, ['macro_id', 'macro_ids', 'sharing_agreement_ids', 'attribute_value_ids', 'via']);
+  context.noteUnused(change, ['macro_id', 'macro_ids', 'sharing_agreement_ids', 'attribute_value_ids', 'via']);
 
   setReferences(context, draft, change);
   setSubscribers(context, draft, change);
@@ -43,7 +43,7 @@ export function changed(context: Context, ticket: TicketObject, change: TicketCh
 
 export function timeOf(context: Context, field: string, text: string): string {
   if (Number.isNaN(seconds(text))) throw invalid(context, field, 'is not a time');
-  return iso(seconds(text));
+  return context.tools.isoTime(Math.floor(seconds(text)));
 }
 
 function setReferences(context: Context, draft: TicketObject, change: TicketChange): void {

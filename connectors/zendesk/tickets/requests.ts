@@ -2,7 +2,7 @@
 import type { Handlers, RequestObject, TicketObject } from '../../../generated/zendesk/index.js';
 import { ticketMatcher } from '../search.js';
 import { actorOf, find, isStaff, need } from '../shared/account.js';
-import { given, invalid, missing, noteUnused, paramsOf, present, type Request } from '../shared/values.js';
+import { given, invalid, missing, paramsOf, present, type Request } from '../shared/values.js';
 import { commentsOf } from './comments.js';
 import { createTicket, updateTicket } from './save.js';
 
@@ -92,7 +92,7 @@ export const requests: Handlers = {
   UpdateRequest: (call) => {
     const before = visible(call, call.path.request_id);
     const { comment, solved } = call.body.request;
-    noteUnused(call, call.body.request, ['subject', 'priority', 'type', 'requester', 'custom_fields']);
+    call.noteUnused(call.body.request, ['subject', 'priority', 'type', 'requester', 'custom_fields']);
     if (solved && !canSolve(call, before)) throw invalid(call, 'solved', 'cannot be set on this request');
     const { ticket } = updateTicket(call, actorOf(call), before.id, {
       comment: comment && { ...comment, author_id: null, created_at: null, public: true },

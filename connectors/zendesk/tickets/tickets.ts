@@ -7,7 +7,7 @@ import type {
   UserObject,
 } from '../../../generated/zendesk/index.js';
 import { actorOf, find, findEach, isStaff, need } from '../shared/account.js';
-import { counted, HOUR, invalid, iso, listParam, noteUnused, paramsOf, type Request } from '../shared/values.js';
+import { counted, HOUR, invalid, listParam, paramsOf, type Request } from '../shared/values.js';
 import { timeOf } from './change.js';
 import { createTicket, type Saved, updateTicket } from './save.js';
 
@@ -29,7 +29,7 @@ export function deleteTicket(context: Context, actor: UserObject, ticketId: unkn
     subject,
     description,
     previous_state: status,
-    deleted_at: iso(context.now),
+    deleted_at: context.tools.isoTime(context.now),
     actor: { id: actor.id, name: actor.name },
   });
 }
@@ -38,7 +38,7 @@ function restoreTicket(context: Context, ticketId: unknown): void {
   const { tickets, deleted_tickets } = context.records;
   const { id, subject, description } = need(context, 'deleted_tickets', ticketId);
   deleted_tickets.delete(id);
-  tickets.create({ id, subject, description, ...tickets.deleted(id), updated_at: iso(context.now) });
+  tickets.create({ id, subject, description, ...tickets.deleted(id), updated_at: context.tools.isoTime(context.now) });
 }
 
 export function purgeTicket(context: Context, ticketId: unknown): void {
@@ -91,7 +91,7 @@ export const tickets: Handlers = {
   },
   UpdateTicket: (call) => updateTicket(call, actorOf(call), call.path.ticket_id, call.body.ticket),
   CreateTicketOrVoicemailTicket: (call) => {
-    noteUnused(call, call.body.ticket, ['voice_comment', 'via_id']);
+    call.noteUnused(call.body.ticket, ['voice_comment', 'via_id']);
     return { ticket: createTicket(call, actorOf(call), call.body.ticket).ticket };
   },
   MarkTicketAsSpamAndSuspendRequester: (call) => {

@@ -1,7 +1,7 @@
 import type { Handler } from 'twinsmith/runtime';
 import type { Api, Call, Context, Handlers } from '../../../generated/zendesk/index.js';
 import { find, need } from '../shared/account.js';
-import { HOUR, iso, missing, paramsOf, present } from '../shared/values.js';
+import { HOUR, missing, paramsOf, present } from '../shared/values.js';
 
 /** Contents in base64, by attachment. */
 const files = (context: Context) => context.table<string>('files');
@@ -37,7 +37,7 @@ export const uploads: Handlers = {
     const token = String(earlier.token);
     const upload = tokens.update(token, { attachment, attachments: [...(earlier.attachments ?? []), attachment] });
     if (!earlier.attachments?.length) call.schedule(call.now + HOUR, 'discardUpload', token);
-    return { upload: { ...upload, expires_at: iso(call.now + HOUR) } };
+    return { upload: { ...upload, expires_at: call.tools.isoTime(call.now + HOUR) } };
   },
 
   DeleteUpload: (call) => {

@@ -11,7 +11,7 @@ import { createRefund } from '../../payments/api.js';
 import { pageOf } from '../../shared/lists.js';
 import { formatMoney, sum } from '../../shared/money.js';
 import { pageLink } from '../../shared/pages.js';
-import { atLeast, exclusive, idOf, ignore, invalid, required } from '../../shared/params.js';
+import { atLeast, exclusive, idOf, invalid, required } from '../../shared/params.js';
 import { moveBalance } from '../balance.js';
 import { checkAmount, onItsClock } from '../checks.js';
 import { markPaid } from '../invoices/lifecycle.js';
@@ -48,7 +48,7 @@ function compose(context: Context, body: PostCreditNotesBody): CreditNote {
   if (invoice.status === 'draft' || invoice.status === 'void')
     throw invalid(context, `A ${invoice.status} invoice cannot have a credit note.`, 'invoice');
   exclusive(context, { amount, lines });
-  ignore(context, { shipping_cost });
+  context.noteUnused({ shipping_cost });
   for (const [param, value] of Object.entries({ credit_amount, refund_amount, out_of_band_amount }))
     atLeast(context, value, 0, param);
 

@@ -1,8 +1,8 @@
 // What a credit note credits. A part of an invoice's line takes the same part of that line's discounts and taxes.
 import type { Context, CreditNoteLineItem, Invoice, PostCreditNotesBody } from '../../../../generated/stripe/index.js';
 import { requireTaxRates } from '../../catalog/tax-rates.js';
-import { bothSpellings, share, sum, sumOfProducts } from '../../shared/money.js';
-import { atLeast, exclusive, idOf, ignore, invalid, required } from '../../shared/params.js';
+import { bothSpellings, sum, sumOfProducts } from '../../shared/money.js';
+import { atLeast, exclusive, idOf, invalid, required } from '../../shared/params.js';
 import { checkAmount, checkQuantity } from '../checks.js';
 import { linesOf, pretaxCredits, taxesShown } from '../invoices/lines.js';
 import { type Figures, totalsOf } from '../totals.js';
@@ -20,7 +20,7 @@ export function creditsFor(context: Context, invoice: Invoice, given: readonly L
     .flatMap(({ lines }) => lines.data);
   return given.map((params, index) => {
     const at = `lines[${index}]`;
-    ignore(context, { [`${at}[tax_amounts]`]: params.tax_amounts });
+    context.noteUnused({ [`${at}[tax_amounts]`]: params.tax_amounts });
     checkQuantity(context, params.quantity, `${at}[quantity]`);
     const credit =
       params.type === 'custom_line_item'
@@ -54,7 +54,7 @@ function custom(context: Context, invoice: Invoice, params: LineParams, at: stri
   checkAmount(context, unit_amount ?? 0, `${at}[unit_amount]`);
   const amount = sumOfProducts([[required(context, unit_amount_decimal ?? undefined, `${at}[unit_amount]`), quantity]]);
   const taxRates = requireTaxRates(context, params.tax_rates ?? [], `${at}[tax_rates]`);
-  const figures = totalsOf({
+  const figures = totalsOf(context, {
     currency: invoice.currency,
     lines: [{ amount, taxRates }],
     taxExempt: (invoice.customer_tax_exempt ?? 'none') !== 'none',
@@ -86,13 +86,14 @@ function partOfLine(
   if (line.amount >= 0) atLeast(context, params.amount, 1, `${at}[amount]`);
 
   const amount =
-    params.amount ?? share(line.amount, required(context, quantity, `${at}[quantity]`), line.quantity ?? 1);
+    params.amount ??
+    context.tools.share(line.amount, required(context, quantity, `${at}[quantity]`), line.quantity ?? 1);
   const before = sum(earlier.filter((other) => other.invoice_line_item === id).map((other) => other.amount));
   if (Math.abs(before + amount) > Math.abs(line.amount))
     throw invalid(context, 'This is more than is left to credit on the line.', at);
   // Rounding the running total lets the parts of a line add up to the whole of it.
   const part = (whole: number): number =>
-    share(whole, before + amount, line.amount) - share(whole, before, line.amount);
+    context.tools.share(whole, before + amount, line.amount) - context.tools.share(whole, before, line.amount);
 
   const discounts = (line.discount_amounts ?? []).map((given) => ({
     amount: part(given.amount),

@@ -2,7 +2,7 @@
 import type { Reply } from 'twinsmith/runtime';
 import type { Context, Invoice, PostInvoicesInvoicePayBody } from '../../../../generated/stripe/index.js';
 import { DAY, HOUR } from '../../shared/clock.js';
-import { exclusive, idOf, ignore, invalid } from '../../shared/params.js';
+import { exclusive, idOf, invalid } from '../../shared/params.js';
 import { checkAttached, onItsClock } from '../checks.js';
 import { endSubscription } from '../subscriptions/cancel.js';
 import { fallBehind, isLive } from '../subscriptions/status.js';
@@ -80,7 +80,7 @@ export function payInvoice(context: Context, id: string, body: PostInvoicesInvoi
   if (stored.status === 'paid') throw invalid(context, 'Invoice is already paid');
   if (stored.status === 'void') throw invalid(context, 'A void invoice cannot be paid.');
   exclusive(context, { paid_out_of_band: paid_out_of_band || undefined, payment_method, source });
-  ignore(context, { forgive, mandate });
+  context.noteUnused({ forgive, mandate });
   checkAttached(context, String(stored.customer), { payment_method, source });
 
   const invoice = stored.status === 'draft' ? finalizeInvoice(context, id) : stored;

@@ -12,7 +12,7 @@ import { requireTaxRates } from '../../catalog/tax-rates.js';
 import { requireAccount } from '../../connect/api.js';
 import { DAY, HOUR } from '../../shared/clock.js';
 import { checkCurrency } from '../../shared/money.js';
-import { atLeast, exclusive, idOf, ignore, invalid } from '../../shared/params.js';
+import { atLeast, exclusive, idOf, invalid } from '../../shared/params.js';
 import {
   between,
   checkAttached,
@@ -97,7 +97,7 @@ export function createInvoice(context: Context, body: PostInvoicesBody): Invoice
     from_invoice,
     ...params
   } = body;
-  ignore(context, { from_invoice });
+  context.noteUnused({ from_invoice });
   const subscription = subscriptionId
     ? context.records.subscriptions.require(subscriptionId, 'subscription')
     : undefined;
@@ -160,7 +160,7 @@ function withSettings(context: Context, draft: Invoice, body: PostInvoicesInvoic
   const customer = context.records.customers.require(String(draft.customer), 'customer');
   checkAttached(context, customer.id, { default_payment_method, default_source });
   noteAutomaticTax(context, params.automatic_tax);
-  ignore(context, { shipping_cost });
+  context.noteUnused({ shipping_cost });
   saveRouting(context, draft.id, body);
   if (finalizesAt !== undefined) inFuture(context, finalizesAt, 'automatically_finalizes_at');
 

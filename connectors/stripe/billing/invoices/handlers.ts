@@ -8,7 +8,7 @@ import type {
 import { requireTaxRates } from '../../catalog/tax-rates.js';
 import { emit } from '../../events/emit.js';
 import { pageOf } from '../../shared/lists.js';
-import { ignore, invalid } from '../../shared/params.js';
+import { invalid } from '../../shared/params.js';
 import { onItsClock } from '../checks.js';
 import { replaceDiscounts } from '../discounts.js';
 import { finalizeInvoice, payInvoice } from './collection.js';
@@ -51,7 +51,7 @@ function editSubscriptionLine(context: Context, invoice: Invoice, { line, rates 
       ([, value]) => value !== undefined,
     ) ?? [];
   if (fixed) throw invalid(context, `The ${fixed} of a subscription's line cannot be changed.`, fixed);
-  ignore(context, { tax_amounts });
+  context.noteUnused({ tax_amounts });
   const holder = { customer: String(invoice.customer), invoice: invoice.id, currency: invoice.currency };
   return {
     line: {

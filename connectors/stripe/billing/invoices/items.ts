@@ -11,7 +11,7 @@ import type {
 import { amountFor, createInlinePrice, offersCurrency } from '../../catalog/prices.js';
 import { requireTaxRates } from '../../catalog/tax-rates.js';
 import { bothSpellings, checkCurrency, sumOfProducts } from '../../shared/money.js';
-import { exclusive, idOf, ignore, invalid, required } from '../../shared/params.js';
+import { exclusive, idOf, invalid, required } from '../../shared/params.js';
 import { adoptCurrency } from '../balance.js';
 import { checkAmount, checkQuantity, enterCustomer, onItsClock } from '../checks.js';
 import { replaceDiscounts } from '../discounts.js';
@@ -155,7 +155,7 @@ function costOf(context: Context, item: Invoiceitem, params: ItemParams, newPric
   const { amount, unit_amount_decimal, quantity_decimal } = params;
   exclusive(context, { quantity: params.quantity, quantity_decimal });
   const [whole] = bothSpellings(context, params.quantity, quantity_decimal, 'quantity_decimal');
-  if (whole === null) ignore(context, { quantity_decimal });
+  if (whole === null) context.noteUnused({ quantity_decimal });
   const quantity = whole ?? (amount === undefined ? item.quantity : 1);
   checkQuantity(context, quantity, 'quantity');
   if (amount !== undefined && quantity !== 1) exclusive(context, { amount, quantity });

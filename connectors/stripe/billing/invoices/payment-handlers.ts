@@ -1,6 +1,6 @@
 import type { Context, Handlers, Invoice, InvoicePayment } from '../../../../generated/stripe/index.js';
 import { type List, pageOf } from '../../shared/lists.js';
-import { ignore, invalid, required } from '../../shared/params.js';
+import { invalid, required } from '../../shared/params.js';
 import { attachPaidIntent, defaultIntent, paymentFor } from './payments.js';
 
 export function paymentsOf(invoice: Invoice, context: Context): List<InvoicePayment> {
@@ -26,7 +26,7 @@ function refuseForInvoice(context: Context, intent: string, action: string): voi
 export const invoicePayments: Handlers = {
   PostInvoicesIdAttachPayment: (call) => {
     const param = 'payment_intent';
-    ignore(call, { payment_record: call.body.payment_record });
+    call.noteUnused({ payment_record: call.body.payment_record });
     const invoice = call.records.invoices.require(call.path.id);
     const intent = call.records.payment_intents.require(required(call, call.body.payment_intent, param), param);
     if (invoice.status !== 'open') throw invalid(call, 'A payment can be attached only to an open invoice.');
@@ -55,7 +55,7 @@ export const invoicePayments: Handlers = {
       .filter(
         (record) => (invoice || record.invoice) === record.invoice && (status || record.status) === record.status,
       );
-    ignore(call, { created: call.query.created });
+    call.noteUnused({ created: call.query.created });
     return pageOf(call, found, '/v1/invoice_payments', call.query);
   },
 

@@ -7,7 +7,7 @@ import type {
   Subscription,
 } from '../../../../generated/stripe/index.js';
 import { emit } from '../../events/emit.js';
-import { exclusive, idOf, ignore, invalid } from '../../shared/params.js';
+import { exclusive, idOf, invalid } from '../../shared/params.js';
 import { enterCustomer, noteAutomaticTax } from '../checks.js';
 import { atTime, rehearsal } from '../rehearsal.js';
 import { createSchedule, updateSchedule } from '../schedules/handlers.js';
@@ -29,7 +29,7 @@ export function previewInvoice(context: Context, body: Body): Invoice {
   const { subscriptions, subscription_schedules } = context.records;
   const { automatic_tax, customer_account, customer_details, issuer, on_behalf_of, preview_mode } = body;
   exclusive(context, { subscription_details: body.subscription_details, schedule_details: body.schedule_details });
-  ignore(context, {
+  context.noteUnused({
     customer_account,
     customer_details,
     issuer,
@@ -88,7 +88,7 @@ function ofCustomer(
       billing_schedules,
       ...params
     } = details;
-    ignore(rehearsed, { cancel_now, pause, proration_date, resume_at, billing_schedules });
+    rehearsed.noteUnused({ cancel_now, pause, proration_date, resume_at, billing_schedules });
     const billing_cycle_anchor =
       typeof anchor === 'object' ? anchor.timestamp : typeof anchor === 'number' ? anchor : undefined;
     const starting = atTime(rehearsed, Math.max(rehearsed.now, start_date ?? 0));
@@ -120,13 +120,13 @@ function ofChange(
 ): Invoice | undefined {
   const { billing_cycle_anchor: anchor, billing_mode, cancel_now, pause, resume_at, start_date, ...params } = details;
   if (!isLive(subscription)) return undefined;
-  ignore(rehearsed, { billing_mode, pause, start_date });
+  rehearsed.noteUnused({ billing_mode, pause, start_date });
   if (cancel_now)
     return cancelNow(rehearsed, subscription, { invoice_now: true, prorate: params.proration_behavior !== 'none' });
 
   const type = typeof anchor === 'object' ? anchor.type : anchor;
   const billing_cycle_anchor = type === 'now' || type === 'unchanged' ? type : undefined;
-  if (!billing_cycle_anchor) ignore(rehearsed, { billing_cycle_anchor: anchor });
+  if (!billing_cycle_anchor) rehearsed.noteUnused({ billing_cycle_anchor: anchor });
   const draft = resume_at
     ? restart(rehearsed, subscription, { ...params, billing_cycle_anchor })
     : revise(rehearsed, subscription, { ...params, billing_cycle_anchor, discounts }).draft;
@@ -140,7 +140,7 @@ function ofSchedule(
 ): Invoice | undefined {
   const { subscriptions, invoices } = rehearsed.records;
   const { billing_mode, proration_behavior, ...params } = details;
-  ignore(rehearsed, { discounts });
+  rehearsed.noteUnused({ discounts });
   const existing = id || (subscription && createSchedule(rehearsed, { from_subscription: subscription }).id);
   const current = idOf(rehearsed.records.subscription_schedules.get(existing ?? '')?.subscription) ?? '';
   const billed = subscriptions.get(current)?.latest_invoice;

@@ -5,7 +5,7 @@ import type {
   PostSubscriptionSchedulesScheduleBody,
   SubscriptionSchedule,
 } from '../../../../generated/stripe/index.js';
-import { idOf, ignore, invalid, required } from '../../shared/params.js';
+import { idOf, invalid, required } from '../../shared/params.js';
 import { checkAttached, checkTime, enterCustomer, noteAutomaticTax, onItsClock } from '../checks.js';
 import { atTime, rehearsal } from '../rehearsal.js';
 import { billingModeOf } from '../subscriptions/settings.js';
@@ -37,7 +37,7 @@ function withSettings(
     'default_settings[default_payment_method]': default_payment_method,
   });
   noteAutomaticTax(context, automatic_tax);
-  ignore(context, {
+  context.noteUnused({
     pause_schedules: pause_schedules || undefined,
     billing_thresholds: billing_thresholds || undefined,
   });

@@ -10,7 +10,7 @@ import type {
 import { planOf, requirePlan } from '../../catalog/plans.js';
 import { amountFor, createInlinePrice, offersCurrency } from '../../catalog/prices.js';
 import { requireTaxRates } from '../../catalog/tax-rates.js';
-import { exclusive, idOf, ignore, invalid, required } from '../../shared/params.js';
+import { exclusive, idOf, invalid, required } from '../../shared/params.js';
 import { checkAmount, checkQuantity } from '../checks.js';
 import { replaceDiscounts } from '../discounts.js';
 import { type Period, sameInterval } from '../periods.js';
@@ -70,7 +70,7 @@ export function itemWith(
     throw invalid(context, `The price does not support the subscription's currency, ${currency}.`, at('price'));
   if (plan.usage_type === 'metered' && given.quantity !== undefined)
     throw invalid(context, 'A metered price takes no quantity.', at('quantity'));
-  ignore(context, { billing_thresholds: billing_thresholds || undefined, current_trial });
+  context.noteUnused({ billing_thresholds: billing_thresholds || undefined, current_trial });
 
   // A new price starts again at one unit.
   const quantity = given.quantity ?? (old?.price.id === price.id ? old.quantity : undefined) ?? 1;

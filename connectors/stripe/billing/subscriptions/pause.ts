@@ -6,7 +6,7 @@ import type {
   PostSubscriptionsSubscriptionResumeBody,
   Subscription,
 } from '../../../../generated/stripe/index.js';
-import { ignore, invalid } from '../../shared/params.js';
+import { invalid } from '../../shared/params.js';
 import { onItsClock } from '../checks.js';
 import { armCollection, collect, open } from '../invoices/collection.js';
 import { charge, methodOfInvoice } from '../invoices/payments.js';
@@ -29,7 +29,7 @@ export function restart(
 ): Invoice | undefined {
   const { billing_cycle_anchor: anchor, proration_behavior, proration_date } = body;
   if (paused.status !== 'paused') throw invalid(context, 'Only a paused subscription can be resumed.');
-  ignore(context, { proration_date });
+  context.noteUnused({ proration_date });
   const resets = (typeof anchor === 'object' ? anchor.type : anchor) !== 'unchanged';
   const planned = resets ? { ...paused, billing_cycle_anchor: context.now } : paused;
   const items = paused.items.data.map((item) => fromTime(planned, item, context.now));

@@ -8,7 +8,7 @@ import type {
 import { requireTaxRates } from '../../catalog/tax-rates.js';
 import { requireAccount } from '../../connect/api.js';
 import { DAY } from '../../shared/clock.js';
-import { exclusive, idOf, ignore, invalid } from '../../shared/params.js';
+import { exclusive, idOf, invalid } from '../../shared/params.js';
 import { between, checkAttached, inFuture, noteAutomaticTax, requireEmail } from '../checks.js';
 import { replaceDiscounts } from '../discounts.js';
 import { MOST_DAYS_DUE } from '../invoices/drafts.js';
@@ -64,7 +64,7 @@ export function withSettings(context: Context, subscription: Subscription, given
     );
   }
   noteAutomaticTax(context, params.automatic_tax);
-  ignore(context, {
+  context.noteUnused({
     billing_schedules: billing_schedules || undefined,
     billing_thresholds: billing_thresholds || undefined,
     pending_invoice_item_interval: pending_invoice_item_interval || undefined,
@@ -216,6 +216,6 @@ export function billingModeOf(
 ): Subscription['billing_mode'] {
   if (given?.type === 'classic') return { type: 'classic', flexible: null };
   const proration_discounts = given?.flexible?.proration_discounts ?? 'included';
-  if (proration_discounts === 'itemized') ignore(context, { 'billing_mode[flexible][proration_discounts]': true });
+  if (proration_discounts === 'itemized') context.noteUnused({ 'billing_mode[flexible][proration_discounts]': true });
   return { type: 'flexible', flexible: { proration_discounts }, updated_at: context.now };
 }
