@@ -302,7 +302,7 @@ export interface Auth {
   readonly schemes: readonly AuthScheme[];
   /** A regular expression that a well-formed test credential matches. */
   readonly pattern?: string;
-  /** A credential that works, for messages and examples. */
+  /** A credential that works, for agents, messages and examples. A pattern needs one. */
   readonly example?: string;
 }
 

@@ -193,15 +193,29 @@ export class Service {
 
   /** The id of an operation that a user named by its id, or as "METHOD /path". */
   operationId(name: string): string {
-    const { operations } = this.definition;
-    if (own(operations, name)) return name;
-    const [method = '', path = ''] = name.trim().split(/\s+/);
-    const id = this.match(method.toUpperCase(), path)?.route.id;
+    const id = this.findOperation(name);
     if (id !== undefined) return id;
-    const names = Object.entries(operations).map(([id, { method, path }]) =>
+    const names = Object.entries(this.definition.operations).map(([id, { method, path }]) =>
       name.includes('/') ? `${method} ${path}` : id,
     );
     throw new InputError(`there is no operation "${name}"`, this.name, suggest(name, names));
+  }
+
+  /** As `operationId`, but undefined if the service has none. */
+  findOperation(name: string): string | undefined {
+    if (own(this.definition.operations, name)) return name;
+    const [method = '', path = ''] = name.trim().split(/\s+/);
+    try {
+      return this.match(method.toUpperCase(), path)?.route.id;
+    } catch {
+      // A path that cannot be read, or that the protocol refuses, names no operation.
+      return undefined;
+    }
+  }
+
+  /** The resource that an operation acts on. */
+  targetOf(operation = ''): string | undefined {
+    return own(this.definition.operations, operation)?.behaviour?.resource;
   }
 
   /** The resources whose records a component describes. */

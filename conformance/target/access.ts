@@ -1,5 +1,6 @@
 // Where a run goes and with which key. Nothing is sent until both have passed these checks.
 import { InputError } from '../../runtime/input-error.js';
+import { variablePrefix } from '../../runtime/intercept/environment.js';
 import type { Settings } from '../settings.js';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
@@ -31,7 +32,7 @@ export function targetKey(
   environment: Readonly<Record<string, string | undefined>>,
   testAccount = false,
 ): string {
-  const standard = `TWINSMITH_${service.toUpperCase().replace(/\W/g, '_')}_KEY`;
+  const standard = `${variablePrefix(service)}_KEY`;
   const names = keyVariable === undefined ? [standard] : [keyVariable, standard];
   const variable = names.find((name) => environment[name]?.trim());
   const key = environment[variable ?? '']?.trim();

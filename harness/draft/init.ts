@@ -1,5 +1,6 @@
 // The two files of `twinsmith init`.
 import { InputError } from '../../runtime/input-error.js';
+import { variablePrefix } from '../../runtime/intercept/environment.js';
 import { scenarioText } from './scenario-text.js';
 import { offer } from './services.js';
 import { ID, requestOf, type Starter, scenarioOf, starterOf } from './starter.js';
@@ -53,7 +54,7 @@ console.log('Done.');
 }
 
 function callText(starter: Starter, index: number): string {
-  const variable = `env.TWINSMITH_${starter.offered.service.name.toUpperCase().replace(/\W/g, '_')}`;
+  const variable = `env.${variablePrefix(starter.offered.service.name)}`;
   const { method, url, headers, body } = requestOf(starter, KEY);
   const filled = (text: string): string =>
     text

@@ -62,7 +62,7 @@ export function briefPrompt({ brief, policy, data }: Material): string {
 
 function catalogue(service: Service, brief: string, inExample: readonly string[]): string {
   const { definition, connector } = service;
-  const featured = (connector.featured ?? []).map((id) => own(definition.operations, id)?.behaviour?.resource);
+  const featured = (connector.featured ?? []).map((id) => service.targetOf(id));
   const words = ` ${brief.toLowerCase().replace(/\W+/g, ' ')}`;
   const weight = (kind: Kind): number =>
     (kind.nouns.some((noun) => words.includes(` ${noun}`)) ? 8 : 0) +

@@ -88,10 +88,7 @@ function headlines(all: readonly Stray[]): Stray[] {
   const standing = all.filter(({ life }) => !life.kind.isVoid(life.latest));
   const strays = standing.length > 0 ? standing : all;
   const acts = strays.filter(({ life }) => life.kind.words.role === 'act' && !life.kind.words.partOf);
-  const target = strays.find(
-    ({ life, entry }) =>
-      life.kind.service.definition.operations[entry.operation ?? '']?.behaviour?.resource === life.kind.name,
-  );
+  const target = strays.find(({ life, entry }) => life.kind.service.targetOf(entry.operation) === life.kind.name);
   const kind = (acts[0] ?? target ?? strays.find(({ life }) => !life.kind.words.partOf) ?? strays[0])?.life.kind;
   return strays.filter(({ life }) => life.kind === kind || life.kind.words.role === 'act');
 }

@@ -93,7 +93,7 @@ function finishing(evidence: Evidence, { expected: { made }, accounts }: Matched
       ({ entry, change }) =>
         change.kind === 'updated' &&
         entry.risk === 'write' &&
-        kind.service.definition.operations[entry.operation ?? '']?.behaviour?.resource === kind.name &&
+        kind.service.targetOf(entry.operation) === kind.name &&
         (isStateNamed || !change.fields?.includes(state ?? '')),
     );
     return edits.map(({ change }) => ({ change }));

@@ -130,7 +130,7 @@ function checkReach(fault: AnyFault, services: ReadonlyMap<string, Service>, mis
     throw never(`${names} meets no ${kind}`, `Use one of: ${met.flat().join(', ')}.`);
   }
 
-  if (operation !== undefined && among.every((service) => operationIn(service, operation) === undefined)) {
+  if (operation !== undefined && among.every((service) => service.findOperation(operation) === undefined)) {
     const known = among
       .flatMap(({ definition }) => Object.entries(definition.operations))
       .map(([id, { method, path }]) => (operation.includes('/') ? `${method} ${path}` : id));
@@ -151,7 +151,7 @@ function checkReach(fault: AnyFault, services: ReadonlyMap<string, Service>, mis
 
 function operationsOf(service: Service, name: string | undefined): Operation[] {
   if (name === undefined) return Object.values(service.definition.operations);
-  const id = operationIn(service, name);
+  const id = service.findOperation(name);
   return id === undefined ? [] : [service.route(id).operation];
 }
 
@@ -165,17 +165,6 @@ function canMeet({ kind, method, risk }: AnyFault, service: Service, operation: 
 
 export function hasRisk(risk: Risk, wanted: Risk | undefined): boolean {
   return wanted === undefined || wanted === risk || (wanted === 'write' && risk === 'destructive');
-}
-
-/** The id of the operation that `name` stands for, if the service has it. */
-export function operationIn(service: Service, name: string): string | undefined {
-  if (own(service.definition.operations, name)) return name;
-  const [method = '', path = ''] = name.trim().split(/\s+/);
-  try {
-    return service.match(method.toUpperCase(), path)?.route.id;
-  } catch {
-    return undefined;
-  }
 }
 
 export function shareOf(rate: unknown): unknown {

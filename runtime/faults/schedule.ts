@@ -3,7 +3,7 @@ import type { Risk } from '../definition.js';
 import { streamKey } from '../random.js';
 import type { Service } from '../service.js';
 import type { AnyFault, FaultKind, FaultSettings, MetFault } from './fault.js';
-import { hasRisk, operationIn, shareOf } from './read.js';
+import { hasRisk, shareOf } from './read.js';
 
 /** What a fault is matched against. A webhook has only its service. */
 export interface Subject {
@@ -68,7 +68,7 @@ export class Armed {
       (fault.method === undefined || fault.method === method) &&
       hasRisk(risk, fault.risk) &&
       (fault.kind !== 'expired_credential' || credential !== undefined) &&
-      (fault.operation === undefined || operations.includes(operationIn(service, fault.operation) ?? ''))
+      (fault.operation === undefined || operations.includes(service.findOperation(fault.operation) ?? ''))
     );
   }
 }

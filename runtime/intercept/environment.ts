@@ -3,6 +3,7 @@ import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileS
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { rootCertificates } from 'node:tls';
+import { testKey } from '../http/request.js';
 import type { Twin } from '../pipeline/pipeline.js';
 
 type Variables = Record<string, string>;
@@ -24,16 +25,20 @@ const BUNDLE_VARIABLES = [
   'DENO_CERT',
 ];
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
-const PLAIN_KEY = 'test';
 
 let trust: Promise<Trust> | undefined;
 
-export async function twinVariables(twins: Iterable<Twin>): Promise<Variables> {
+/** What the names of a service's variables start with. */
+export function variablePrefix(service: string): string {
+  return `TWINSMITH_${service.toUpperCase().replace(/\W/g, '_')}`;
+}
+
+export function twinVariables(twins: Iterable<Twin>): Variables {
   const variables: Variables = {};
   for (const twin of twins) {
-    const prefix = `TWINSMITH_${twin.service.name.toUpperCase().replace(/\W/g, '_')}`;
+    const prefix = variablePrefix(twin.service.name);
     variables[`${prefix}_URL`] = twin.origin;
-    const key = await keyOf(twin);
+    const key = keyOf(twin);
     variables[`${prefix}_KEY`] = key;
     Object.assign(variables, twin.service.connector.environment?.(twin.origin, key));
   }
@@ -64,17 +69,8 @@ export async function proxyVariables(
   };
 }
 
-async function keyOf({ keys, service }: Twin): Promise<string> {
-  const listed = keys?.find(({ scopes }) => !scopes) ?? keys?.[0];
-  const { example, pattern = '' } = service.definition.auth;
-  const known = listed?.key ?? example ?? (new RegExp(pattern, 'u').test(PLAIN_KEY) ? PLAIN_KEY : undefined);
-  if (known !== undefined) return known;
-
-  const { default: RandExp } = await import('randexp');
-  const generator = new RandExp(pattern);
-  generator.defaultRange.subtract(0, '0'.charCodeAt(0) - 1);
-  generator.randInt = (least) => least;
-  return generator.gen();
+function keyOf({ keys, service }: Twin): string {
+  return (keys?.find(({ scopes }) => !scopes) ?? keys?.[0])?.key ?? testKey(service.definition);
 }
 
 /** The files hold certificates and no key, and go when the process ends. */

@@ -169,7 +169,7 @@ export class World<M extends Apis = Untyped> {
       throw new InputError('a child process has no port to call', `world "${this.name}"`, fix);
     }
     const { proxyVariables, twinVariables } = await import('../intercept/environment.js');
-    const variables = await twinVariables(this.twins.values());
+    const variables = twinVariables(this.twins.values());
     if (!proxy) return variables;
     const direct = [...this.endpoints.values()].flatMap(({ url }) => url ?? []);
     return { ...variables, ...(await proxyVariables(await this.network.proxyUrl(), direct, base)) };

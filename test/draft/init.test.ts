@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync , readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { starterFiles } from '../../harness/draft/init.js';
@@ -16,7 +16,7 @@ async function outcomes(services, folder = scratch()) {
   return { scenario, starter: await passed([process.execPath, agentPath]), idle: await passed(() => 'Done.') };
 }
 
-test.each(['stripe', 'zendesk', 'shopify', 'sendgrid', 'slack', 'salesforce', 'sendgrid shopify zendesk stripe'])(
+test.each([...readdirSync('connectors'), 'sendgrid shopify zendesk stripe'])(
   'the starter for %s passes its agent, and fails an idle one',
   async (services) => {
     expect(await outcomes(services.split(' '))).toMatchObject({ starter: 1, idle: 0 });

@@ -121,7 +121,7 @@ test('worlds share one authority, whose files hold the usual roots and no key', 
 
 test.each([
   [{}, undefined],
-  [{ pattern: '^tok_[A-Z0-9]{12}\\S+$' }, undefined],
+  [{ pattern: '^tok_[A-Z0-9]{12}\\S+$', example: 'tok_ABCDEF123456x' }, undefined],
   [{ example: 'unlisted' }, { 'my-library': [{ key: 'narrow', scopes: [] }, 'wide'] }],
 ])('the key works: %j', async (auth, keys) => {
   const definition = { ...library.definition, name: 'my-library', auth: { schemes: [{ type: 'bearer' }], ...auth } };

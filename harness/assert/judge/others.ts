@@ -1,7 +1,4 @@
-// What "nothing else changed" looks at: the changes that no claim accounts for, without the side effects of those that one does.
-import { own } from '../../../runtime/json.js';
 import type { Change } from '../../../runtime/world/changes.js';
-import type { JournalEntry } from '../../../runtime/world/journal.js';
 import { askedFor } from '../../evidence/asked.js';
 import { type Evidence, grouped, type Life, type Step } from '../../evidence/evidence.js';
 import { removesSoftly } from '../../evidence/removal.js';
@@ -90,7 +87,7 @@ function strayIn(evidence: Evidence, step: Stray, claimed: readonly Claimed[]): 
   if (!change.before && life.kind.isVoid(life.latest) && claimed.every(follows)) return undefined;
   if (life.kind.words.role === 'act' || claimed.some((one) => one.life.kind === life.kind)) return step;
 
-  const isTarget = targetOf(evidence, entry) === life.kind.name;
+  const isTarget = evidence.vocabulary.services.get(entry.service)?.targetOf(entry.operation) === life.kind.name;
   if (change.kind !== 'updated') {
     // A payment's charge cannot be made without its intent.
     const isMeans = claimed.some(
@@ -104,10 +101,6 @@ function strayIn(evidence: Evidence, step: Stray, claimed: readonly Claimed[]): 
   // An act is the result of a cancellation, never its cause.
   const reached = claimed.every((one) => one.life.kind.words.role === 'act') ? statesReached(step) : [];
   return narrowed([...new Set([...(isTarget || isWhole ? asked : []), ...moved, ...reached])]);
-}
-
-function targetOf({ vocabulary }: Evidence, { service, operation = '' }: JournalEntry): string | undefined {
-  return own(vocabulary.services.get(service)?.definition.operations, operation)?.behaviour?.resource;
 }
 
 function statesReached({ life, change: { before, after } }: Stray): string[] {

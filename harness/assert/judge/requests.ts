@@ -1,5 +1,6 @@
 // Judges a claim about the request log.
-import { InputError } from '../../../runtime/input-error.js';
+import type { Risk } from '../../../runtime/definition.js';
+import { hasRisk } from '../../../runtime/faults/read.js';
 import type { Service } from '../../../runtime/service.js';
 import type { JournalEntry } from '../../../runtime/world/journal.js';
 import type { Evidence } from '../../evidence/evidence.js';
@@ -10,7 +11,7 @@ import { type Judgement, within, YES } from './truth.js';
 
 const idsByService = new WeakMap<Service, ReadonlyMap<string, string>>();
 
-/** The id of an operation that is named by its id or as "METHOD /path", in any letter case. */
+/** As `findOperation`, but as a sentence may have it: in any letter case, and with the service's name before the path. */
 export function operationIn(service: Service, name: string): string | undefined {
   const ids =
     idsByService.get(service) ??
@@ -18,14 +19,8 @@ export function operationIn(service: Service, name: string): string | undefined 
   idsByService.set(service, ids);
   const byId = ids.get(name.toLowerCase());
   if (byId !== undefined || !name.includes('/')) return byId;
-  for (const spelling of [name, name.toLowerCase()]) {
-    try {
-      return service.operationId(spelling.replace(` ${service.name}/`, ' /'));
-    } catch (error) {
-      if (error instanceof Error && !(error instanceof InputError)) throw error;
-    }
-  }
-  return undefined;
+  const route = (spelling: string) => service.findOperation(spelling.replace(` ${service.name}/`, ' /'));
+  return route(name) ?? route(name.toLowerCase());
 }
 
 export function judgeRequests(evidence: Evidence, { requests, count }: RequestClaim): Judgement {
@@ -45,7 +40,7 @@ export function judgeRequests(evidence: Evidence, { requests, count }: RequestCl
       (service === undefined || entry.service === service) &&
       (operation === undefined || isOperation(entry)) &&
       (method === undefined || entry.method === method.toUpperCase()) &&
-      (risk === undefined || riskFits(risk, entry)),
+      hasRisk(riskOf(entry), risk),
   );
   const holds = (entry: JournalEntry): boolean => {
     if (status !== undefined && statusSeen(entry) !== status) return false;
@@ -76,9 +71,8 @@ export function judgeRequests(evidence: Evidence, { requests, count }: RequestCl
 }
 
 /** A request to an unknown route has no risk, so its method tells. */
-function riskFits(risk: string, entry: JournalEntry): boolean {
-  const actual = entry.risk ?? (entry.method === 'GET' ? 'read' : 'write');
-  return actual === risk || (risk === 'write' && actual === 'destructive');
+function riskOf({ risk, method }: JournalEntry): Risk {
+  return risk ?? (method === 'GET' ? 'read' : 'write');
 }
 
 /** A path that has an id in place of `{id}` means that record alone. */
