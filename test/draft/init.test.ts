@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync , readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { starterFiles } from '../../harness/draft/init.js';
