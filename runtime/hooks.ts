@@ -2,6 +2,7 @@
 import type { Api, Context, Handler, Handlers } from './connector.js';
 import type { Operation } from './definition.js';
 import type { GraphqlHooks } from './graphql/hooks.js';
+import type { WireRequest } from './http/message.js';
 import type { Fields } from './json.js';
 import type { Reply } from './reply.js';
 import type { Schema } from './schema/schema.js';
@@ -32,8 +33,8 @@ export interface Hooks<A extends Api> {
   readonly behave?: Handler<A>;
   /** Turns a request's path into the spec's spelling of it, as where any API version may stand in a path. */
   readonly rewrite?: (path: string, service: Pick<Context, 'recordSchemas'>) => string;
-  /** The start of the path that a request's `Host` stands for, where a subdomain names a record. */
-  readonly pathOfHost?: (host: string) => string | undefined;
+  /** Gives a request as the spec would have it, where a subdomain names a record or a header stands for the method. */
+  readonly restate?: (request: WireRequest) => WireRequest;
   /** The error for an operation with no rules and no behaviour, in place of a stub's answer. */
   readonly unsupported?: (context: Context<A>, operation: string) => Reply;
   /** Variables by which the vendor's own clients find a twin, for `world.environment()`. */

@@ -14,6 +14,7 @@ export type {
 } from './definition.js';
 export type * from './graphql/hooks.js';
 export type * from './hooks.js';
+export type { WireRequest } from './http/message.js';
 export type { Upload } from './http/multipart.js';
 export type { Fields, Json } from './json.js';
 export type * from './property.js';

@@ -6,6 +6,7 @@ import { labels } from './labels.js';
 import { receive } from './mailbox/delivery.js';
 import { history } from './mailbox/history.js';
 import { messages } from './messages.js';
+import { withOwnMethod } from './method-override.js';
 import { pathsIn, select } from './partial-response.js';
 import { seeders } from './seeders.js';
 import { settings } from './settings.js';
@@ -16,6 +17,7 @@ const connector: Connector<Api> = {
   handlers: [messages, threads, drafts, labels, history, settings],
   timers: { receive },
   scopes,
+  restate: withOwnMethod,
   // Access is checked here and not in a gate, since the scope that a request needs depends on its parameters.
   around(call) {
     checkAccess(call);

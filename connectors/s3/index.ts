@@ -4,7 +4,7 @@ import { buckets } from './buckets.js';
 import { listing } from './listing.js';
 import { multipart } from './multipart.js';
 import { objects } from './objects.js';
-import { checkRequest, pathOfHost } from './requests.js';
+import { checkRequest, inPathStyle } from './requests.js';
 import { seeders } from './seeders.js';
 import { unsupported } from './shared.js';
 import { tags } from './tags.js';
@@ -12,7 +12,7 @@ import { tags } from './tags.js';
 const connector: Connector<Api> = {
   definition,
   handlers: [buckets, objects, listing, multipart, tags],
-  pathOfHost,
+  restate: inPathStyle,
   around(call) {
     checkRequest(call);
     return call.next();

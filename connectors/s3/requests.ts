@@ -1,5 +1,5 @@
 // What holds for every request: where its bucket is named, how long its URL lasts, and what it cannot ask for.
-import type { Call } from 'twinsmith/runtime';
+import type { Call, WireRequest } from 'twinsmith/runtime';
 import { type Api, definition } from '../../generated/s3/index.js';
 import { checkVersion, invalid, unsupported } from './shared.js';
 
@@ -9,9 +9,9 @@ const WEEK = 604_800;
 const UNSUPPORTED =
   /^(SSECustomer|CopySourceSSECustomer|ObjectLock|WriteOffsetBytes|IfMatch(Size|LastModifiedTime|InitiatedTime))/;
 
-export function pathOfHost(host: string): string | undefined {
-  const bucket = BUCKET_HOST.exec(host)?.[1];
-  return bucket && `/${bucket}`;
+export function inPathStyle(request: WireRequest): WireRequest {
+  const bucket = BUCKET_HOST.exec(request.headers.host ?? '')?.[1];
+  return bucket ? { ...request, url: `/${bucket}${request.url}` } : request;
 }
 
 export function checkRequest(call: Call<Api>): void {

@@ -15,6 +15,11 @@ const connector: Connector<Api> = {
   definition,
   handlers: [session, describe, queries, search, composite, collections],
   behave: behave as Handler<Api>,
+  // For clients that cannot send a PATCH.
+  restate(request) {
+    const [, url, method] = (request.method === 'POST' && /^(.*)[?&]_HttpMethod=([A-Z]+)$/.exec(request.url)) || [];
+    return url && method ? { ...request, url, method } : request;
+  },
   // Any API version will do, and an object's name in any case.
   rewrite: (path, service) =>
     path

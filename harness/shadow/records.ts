@@ -17,10 +17,10 @@ interface Sighting {
 }
 
 export function routeOf({ service, method, url, headers, body }: ServiceCall): ReturnType<Service['match']> {
-  const start = service.connector.pathOfHost?.(headers.host ?? '') ?? '';
+  const sent = { method, url, headers, body: typeof body === 'string' ? body : undefined };
+  const request = service.connector.restate?.(sent) ?? sent;
   try {
-    const request = { method, url: start + url, headers, body: typeof body === 'string' ? body : undefined };
-    return service.match(method, splitUrl(request.url)[0], request);
+    return service.match(request.method, splitUrl(request.url)[0], request);
   } catch (thrown) {
     if (thrown instanceof Malformed) return undefined;
     throw thrown;

@@ -1,5 +1,6 @@
 import { readMessage } from '../bindings/message.js';
 import type { BodyType } from '../definition.js';
+import { uncompressed } from '../http/compression.js';
 import { parseForm } from '../http/form.js';
 import { parseJsonBody } from '../http/json-body.js';
 import { Malformed, type WireRequest } from '../http/message.js';
@@ -43,11 +44,12 @@ function decodePlain(service: Service, route: Route, request: WireRequest, query
     };
   }
 
-  const type = typeOf(request, route.operation.bodyType);
+  const plain = route.operation.bodyType === 'binary' ? request : uncompressed(request);
+  const type = typeOf(plain, route.operation.bodyType);
   if (type === 'json' && route.operation.bodyType === 'form' && conventions.strict) {
     throw new Malformed('the body must be a form (application/x-www-form-urlencoded), not JSON');
   }
-  const body = parseBody(request, type);
+  const body = parseBody(plain, type);
   // A credential is no parameter, and must not reach the journal.
   for (const scheme of auth.schemes) {
     if (scheme.type === 'signed') for (const name of Object.keys(query)) if (/^x-/i.test(name)) delete query[name];

@@ -63,8 +63,7 @@ const REQUEST_ID_LENGTH = 14;
 
 export function serve(world: WorldState, twin: Twin, sent: WireRequest): WireResponse {
   const { service } = twin;
-  const start = service.connector.pathOfHost?.(sent.headers.host ?? '');
-  const request = start ? { ...sent, url: start + sent.url } : sent;
+  const request = service.connector.restate?.(sent) ?? sent;
   const mark = request.url.indexOf('?');
   const path = mark < 0 ? request.url : request.url.slice(0, mark);
   const anonymous = world.session(service);

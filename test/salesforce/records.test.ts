@@ -128,3 +128,10 @@ test('a tree is all or none, and a batch can halt', async () => {
     results: [{ result: { Id: parent.id } }, { statusCode: 404 }, { statusCode: 412 }],
   });
 });
+
+test('a POST can stand for a PATCH', async () => {
+  const { api, read, seeded } = await open();
+  const { Id } = seeded.accounts.acme;
+  expect(api('POST', `sobjects/Account/${Id}?_HttpMethod=PATCH`, { Name: 'Acme Ltd' }).status).toBe(204);
+  expect(read('Account', Id).Name).toBe('Acme Ltd');
+});
