@@ -20,11 +20,24 @@ export interface Connection {
   key(batch: string, part: 'plan' | 'results' | 'refusals' | `start:${string}`): string;
 }
 
-/** How long a batch that nobody collects stays on the server. */
+/** How long results that nobody collects stay on the server. */
 export const KEEP_SECONDS = 7 * 86_400;
 const PREFIX = 'twinsmith';
 const CONNECT_MS = 3000;
 const RETRY_MS = 500;
+/** A server that hangs, or a cut network, closes no socket. It is well over the 5 s for which a worker asks for a job. */
+const SILENCE_MS = 20_000;
+
+/** The server answered, and said no: it is full, read-only or loading, or the user lacks a right. */
+export const isRefusal = (error: unknown): boolean => error instanceof Error && error.name === 'ReplyError';
+
+function isDecodable(text: string): boolean {
+  try {
+    return decodeURIComponent(text) !== undefined;
+  } catch {
+    return false;
+  }
+}
 
 /** Fails within seconds if the server cannot be reached. After that it reconnects for as long as it takes. */
 export async function connect({ queue, queueName: name = 'runs' }: QueueOptions): Promise<Connection> {
@@ -35,6 +48,8 @@ export async function connect({ queue, queueName: name = 'runs' }: QueueOptions)
       '--queue',
       'Write one such as redis://localhost:6379.',
     );
+  if (!isDecodable(`${url.username}:${url.password}`))
+    throw new InputError('its user or password has a bare "%"', '--queue', 'Write it as %25.');
   if (!/^[\w.-]+$/.test(name))
     throw new InputError(
       `"${name}" cannot be a queue's name`,
@@ -49,10 +64,11 @@ export async function connect({ queue, queueName: name = 'runs' }: QueueOptions)
   );
 
   let reached = false;
-  let reason: unknown = `no answer came in ${CONNECT_MS / 1000} s`;
+  let reason: string | undefined;
   const redis = new Redis(queue.replace(/^valkey/i, 'redis'), {
     lazyConnect: true,
     maxRetriesPerRequest: null,
+    socketTimeout: SILENCE_MS,
     retryStrategy: () => (reached ? RETRY_MS : null),
   }).on('error', (error: NodeJS.ErrnoException) => {
     reason = error.message || error.code;
@@ -61,11 +77,14 @@ export async function connect({ queue, queueName: name = 'runs' }: QueueOptions)
   try {
     await redis.connect();
     await redis.ping();
+    // The client goes on with database 0 when the one in the URL is refused.
+    if (reason !== undefined) throw new Error(reason);
     reached = true;
-  } catch {
+  } catch (error) {
+    reason ??= isRefusal(error) ? messageOf(error) : `no answer came in ${CONNECT_MS / 1000} s`;
     redis.disconnect();
     throw new InputError(
-      `cannot reach the queue: ${messageOf(reason)}`,
+      `cannot reach the queue: ${reason}`,
       where,
       'Start the server, or correct the URL and its password.',
     );

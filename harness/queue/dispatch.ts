@@ -1,12 +1,12 @@
 // Hands a batch's runs to workers, and collects what they found. A job may run twice, or be lost with the server; only
 // the first result under a run's key is counted, and a run with neither a job nor a result is sent again.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Queue } from 'bullmq';
-import { InputError } from '../../runtime/input-error.js';
+import type { Queue, Job as QueuedJob } from 'bullmq';
+import { InputError, messageOf } from '../../runtime/input-error.js';
 import { keyOf, type Ledger, type Order } from '../batch/ledger.js';
 import type { Start } from '../history/tape.js';
 import type { Scenario } from '../scenario/scenario.js';
-import { type Connection, connect, KEEP_SECONDS, type QueueOptions } from './connection.js';
+import { type Connection, connect, isRefusal, KEEP_SECONDS, type QueueOptions } from './connection.js';
 import { type Job, pack, planOf, type Result, unpack } from './plan.js';
 
 interface DispatchOptions extends QueueOptions {
@@ -20,6 +20,8 @@ const WINDOW = 10_000;
 const POLL_MS = 50;
 const CHECK_MS = 3000;
 const LONGEST_OUTAGE_MS = 120_000;
+/** Each check renews the plan. So workers do not go on for long with the jobs of a batch that was killed. */
+const PLAN_SECONDS = 60;
 const FAREWELL_MS = 2000;
 
 export async function dispatch(
@@ -34,6 +36,10 @@ export async function dispatch(
   const ended = new AbortController();
   try {
     await Promise.race([dispatcher.run(ended.signal), dispatcher.watch(ended.signal, options.signal)]);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    const fix = "Check the server's memory and the user's rights. Then add --resume, if any run was done.";
+    throw new InputError(`the queue refused a command: ${messageOf(error)}`, connection.where, fix);
   } finally {
     ended.abort();
     await Promise.race([dispatcher.withdraw().catch(() => {}), sleep(FAREWELL_MS, undefined, { ref: false })]);
@@ -49,6 +55,7 @@ class Dispatcher {
   private readonly starts = new Map<string, Start['rows']>();
   private readonly told = new Set<string>();
   private readonly batch: string;
+  private publishedAt = 0;
 
   constructor(
     private readonly ledger: Ledger,
@@ -61,7 +68,12 @@ class Dispatcher {
   }
 
   async run(ended: AbortSignal): Promise<void> {
+    const { redis, key } = this.connection;
+    // An earlier attempt may have allowed other hosts.
+    await redis.del(key(this.batch, 'plan'));
     await this.publish();
+    // They are of an earlier attempt, and would keep their runs from being sent again.
+    for (const job of await this.failedJobs()) await job.remove();
     for (let checkedAt = Date.now(); !ended.aborted; ) {
       const fresh: Order[] = [];
       while (this.out.size < WINDOW) {
@@ -99,7 +111,15 @@ class Dispatcher {
   }
 
   private async publish(): Promise<void> {
-    await this.connection.redis.set(this.connection.key(this.batch, 'plan'), this.plan, 'EX', KEEP_SECONDS);
+    const { redis, key } = this.connection;
+    if (Date.now() - this.publishedAt < CHECK_MS) return;
+    this.publishedAt = Date.now();
+    const plan = key(this.batch, 'plan');
+    if (!(await redis.expire(plan, PLAN_SECONDS))) await redis.set(plan, this.plan, 'EX', PLAN_SECONDS);
+  }
+
+  private async failedJobs(): Promise<QueuedJob<Job>[]> {
+    return (await this.queue.getFailed()).filter((job) => job?.data.batch === this.batch);
   }
 
   private async send(orders: readonly Order[]): Promise<void> {
@@ -122,6 +142,7 @@ class Dispatcher {
       const bytes = this.out.has(name) ? await redis.hgetBuffer(results, name) : null;
       const found = bytes && (await this.whole(unpack<Result>(bytes)));
       if (ended.aborted) break;
+      await this.publish();
       if (found) {
         if (!this.ledger.batch.agent) this.ledger.batch = { ...this.ledger.batch, agent: found.agent };
         if (found.agent !== this.ledger.batch.agent) this.tell(`A worker runs another agent: ${found.agent}`);
@@ -157,8 +178,7 @@ class Dispatcher {
     await this.collect(ended);
     await this.send(orders.filter((order, index) => !present?.[index]?.[1] && this.out.has(keyOf(order))));
 
-    for (const job of await queue.getFailed()) {
-      if (job?.data.batch !== this.batch) continue;
+    for (const job of await this.failedJobs()) {
       await job.remove();
       if (!this.out.has(keyOf(job.data))) continue;
       const name = this.ledger.batch.scenarios[job.data.scenario]?.name;

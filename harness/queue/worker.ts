@@ -8,7 +8,7 @@ import { type CommandOptions, commandDriver, commandLine } from '../batch/comman
 import { keyOf } from '../batch/ledger.js';
 import { type FinishedRun, runOnce } from '../batch/run.js';
 import type { Scenario } from '../scenario/scenario.js';
-import { type Connection, connect, KEEP_SECONDS, type QueueOptions } from './connection.js';
+import { type Connection, connect, isRefusal, KEEP_SECONDS, type QueueOptions } from './connection.js';
 import { type Job, openPlanned, type Plan, pack, unpack } from './plan.js';
 
 export interface WorkerOptions extends QueueOptions, CommandOptions {
@@ -26,6 +26,7 @@ export interface WorkerOptions extends QueueOptions, CommandOptions {
 const TAKEOVER = { lockDuration: 8000, stalledInterval: 3000, maxStalledCount: 5 };
 /** How long a scenario's world is kept after its last run. */
 const KEEP_MS = 60_000;
+const REST_MS = 2000;
 const FAREWELL_MS = 5000;
 
 /** Runs until it is stopped. Rejects if it cannot do a job, which it leaves to the others. */
@@ -59,8 +60,8 @@ export async function work(options: WorkerOptions): Promise<void> {
       const finished = await shelf.use(job.data, (scenario) => runOnce(scenario, driver, order, control.signal));
       if (finished) await report(connection, job.data, finished, commandLine(agent));
     } catch (error) {
-      // The server is still loading its data. The run is sent again, since it has no result.
-      if (/^LOADING\b/.test(messageOf(error))) return;
+      // That is no fault of this worker's. The run is sent again, since it has no result.
+      if (isRefusal(error)) return rest(error);
       if (!control.signal.aborted) {
         fault = { error };
         control.abort();
@@ -72,7 +73,15 @@ export async function work(options: WorkerOptions): Promise<void> {
     }
   };
   const worker = new bull.Worker<Job>(connection.name, play, { ...connection.options, ...TAKEOVER, concurrency });
-  worker.on('error', () => {});
+  const tellRefusal = once((error) => options.onNotice(`The queue refuses this worker: ${messageOf(error)}`));
+  /** BullMQ asks again at once after a refusal, and tells nobody. */
+  function rest(error: unknown): void {
+    tellRefusal(error);
+    if (worker.isPaused()) return;
+    void worker.pause(true);
+    setTimeout(() => control.signal.aborted || worker.resume(), REST_MS).unref();
+  }
+  worker.on('error', (error) => isRefusal(error) && rest(error));
   redis.on(
     'reconnecting',
     once(() => options.onNotice('The queue has stopped answering. Waiting for it.')),
@@ -93,10 +102,10 @@ export async function work(options: WorkerOptions): Promise<void> {
   if (fault) throw fault.error;
 }
 
-function once(tell: () => void): () => void {
+function once(tell: (cause: unknown) => void): (cause: unknown) => void {
   let toldAt = 0;
-  return () => {
-    if (Date.now() - toldAt > KEEP_MS) tell();
+  return (cause) => {
+    if (Date.now() - toldAt > KEEP_MS) tell(cause);
     toldAt = Date.now();
   };
 }

@@ -7,6 +7,7 @@ import { timeAfter } from '../../runtime/time.js';
 import { createWorld, POSTGRES } from '../../runtime/world/create.js';
 import { type Agent, type Driver, functionDriver } from '../batch/agent.js';
 import { commandDriver, commandLine } from '../batch/command.js';
+import { makeFolder } from '../history/sqlite-file.js';
 import type { SandboxOptions } from '../sandbox/sandbox.js';
 import { World } from '../world.js';
 import { Drafts } from './drafts.js';
@@ -90,6 +91,8 @@ export async function runShadow(options: ShadowOptions): Promise<ShadowSummary> 
     const policy = readPolicy(world, options.policy, options.rules ?? [], options.keep ?? []);
     const key = scrubKey(keyFile);
     results = await Results.open(path, name);
+    // A sandbox hides only what is there when it starts.
+    if (options.sandbox && maxDrafts > 0) makeFolder(folder);
     const secrets = [
       ...files.filter((file) => file !== STDIN),
       path,

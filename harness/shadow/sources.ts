@@ -59,7 +59,7 @@ export async function* readStream(bytes: AsyncIterable<Buffer>, name: string): A
       // Files that were joined end to end keep their byte-order marks, and trimming drops those too.
       const text = line?.trim();
       if (text === '') continue;
-      if (isFirst && !ONE_A_LINE.test(name) && (ONE_DOCUMENT.test(name) || /^[[{\s]+$/.test(text ?? ''))) document = '';
+      if (isFirst && startsDocument(name, text ?? '')) document = '';
       isFirst = false;
       if (text === undefined || (document?.length ?? 0) > LONGEST) {
         yield { position: `${name}:${number}`, reason: TOO_LONG };
@@ -74,6 +74,10 @@ export async function* readStream(bytes: AsyncIterable<Buffer>, name: string): A
   }
   if (document !== undefined) yield* parsed(document, name);
 }
+
+/** In a file that is named as JSONL, a lone "{" may be an event that was cut short. */
+const startsDocument = (name: string, line: string): boolean =>
+  ONE_DOCUMENT.test(name) || (/^[[{\s]+$/.test(line) && (line.startsWith('[') || !ONE_A_LINE.test(name)));
 
 /** The parser's own message quotes its input, so it is not passed on. */
 function parsed(text: string, position: string): Arrival[] {

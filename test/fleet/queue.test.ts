@@ -1,7 +1,10 @@
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { Queue, Worker } from 'bullmq';
+import { Redis } from 'ioredis';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { work } from '../../dist/harness/queue/worker.js';
 import { openRun, testAgent } from '../../dist/index.js';
 import { partialRefund, saved } from '../scenarios/support.js';
 import { library } from '../support/library.js';
@@ -132,4 +135,57 @@ test('a queue that is absent, silent or misspelt gives a clear error, without it
   );
   expect(mute).toMatch(/no answer came in 3 s/);
   expect(misspelt).toMatch(/not the URL of a Redis or Valkey server/);
+  expect(await attempt(`redis://:100%@127.0.0.1:${port}`)).toMatch(/bare "%"/);
+});
+
+async function ownServer() {
+  const port = await freePort();
+  await startQueue(port);
+  const redis = new Redis(port, '127.0.0.1', { maxRetriesPerRequest: null });
+  onTestFinished(() => redis.disconnect());
+  const path = saved({ version: 1, services: ['stripe'], task: 'Do nothing', expect: [] });
+  return { redis, queue: `redis://127.0.0.1:${port}`, scenarios: [path] };
+}
+
+function idleWorker(queue) {
+  const [control, notices] = [new AbortController(), []];
+  const onNotice = (text) => notices.push(text);
+  const ended = work({ queue, agent: ['true'], proxy: false, signal: control.signal, onNotice });
+  onTestFinished(() => {
+    control.abort();
+    return ended;
+  });
+  return notices;
+}
+
+withQueue('a server that refuses commands is named by the batch, and waited for by a worker', async () => {
+  const { redis, queue, scenarios } = await ownServer();
+  await expect(testAgent({ scenarios, queue: `${queue}/99` })).rejects.toThrow(
+    /cannot reach the queue: .*out of range/,
+  );
+  await redis.config('SET', 'maxmemory', 1);
+  await expect(testAgent({ scenarios, queue })).rejects.toMatchObject({
+    name: 'InputError',
+    problem: expect.stringMatching(/^the queue refused a command: OOM/),
+  });
+  const notices = idleWorker(queue);
+  await vi.waitFor(() => expect(notices.join()).toMatch(/refuses this worker: .*OOM/), 60_000);
+  await redis.config('SET', 'maxmemory', 0);
+  expect(await testAgent({ scenarios, queue })).toMatchObject({ passed: 1 });
+});
+
+withQueue('a plan does not outlive its batch by long, and jobs that failed do not stop a resume', async () => {
+  const { redis, queue, scenarios } = await ownServer();
+  const [history, control] = [join(scratch(), 'history.db'), new AbortController()];
+  const bull = { connection: redis, prefix: 'twinsmith' };
+  const [jobs, taker] = [new Queue('runs', bull), new Worker('runs', null, bull)];
+  onTestFinished(() => taker.close(true));
+  const first = testAgent({ scenarios, queue, history, runs: 2, signal: control.signal, onRun: () => control.abort() });
+  const held = await vi.waitUntil(() => taker.getNextJob('token', { block: false }), 60_000);
+  expect(await redis.ttl(`twinsmith:runs:batch:${held.data.batch}:plan`)).toBeLessThanOrEqual(60);
+  idleWorker(queue);
+  expect(await first).toMatchObject({ runs: 1, interrupted: true });
+  await held.moveToFailed(new Error('it stalled'), 'token');
+  expect(await jobs.getFailedCount()).toBe(1);
+  expect(await testAgent({ scenarios, queue, history, resume: true })).toMatchObject({ passed: 2 });
 });

@@ -41,7 +41,7 @@ test.each([
   ['cut.jsonl.gz', gzipSync(two).subarray(0, -6), 1],
   ['utf16.jsonl', Buffer.from(`\ufeff${two}`, 'utf16le'), 0],
   [
-    'list.json',
+    'list.jsonl',
     JSON.stringify(
       [1, 2].map((id) => eventOf(undefined, { id })),
       null,
