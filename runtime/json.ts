@@ -7,6 +7,15 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** The value of JSON text, or undefined if it is not JSON. */
+export function parseOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads a key without falling through to `Object.prototype`. */
 export function own<T>(object: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   const value = object?.[key];

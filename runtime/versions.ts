@@ -10,7 +10,7 @@ import type { Schema } from './schema/schema.js';
 import type { Route } from './service.js';
 import type { Session } from './session.js';
 
-export const WARNING_HEADER = 'twinsmith-version-warning';
+const WARNING_HEADER = 'twinsmith-version-warning';
 
 const keysOf = remembered((name) => name.split('.'));
 const usualHeaders = new WeakMap<object, Record<string, string>>();

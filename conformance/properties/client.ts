@@ -1,5 +1,5 @@
 import { buildRequest } from '../../runtime/http/request.js';
-import { type Fields, own } from '../../runtime/json.js';
+import { type Fields, own, parseOrNothing } from '../../runtime/json.js';
 import type { Change } from '../../runtime/world/changes.js';
 import type { Catalog } from './catalog.js';
 import { type Exchange, fieldsIn, isWrite, type Plan, recordIn, type Transport } from './exchange.js';
@@ -31,7 +31,7 @@ export class Client {
     const response = await this.line.transport(request);
     const ok = response.status >= 200 && response.status < 300;
     const changes = this.line.changes?.() ?? [];
-    const exchange = { ...plan, request, response, ok, changes, body: parsed(response.body.toString()) };
+    const exchange = { ...plan, request, response, ok, changes, body: parseOrNothing(response.body.toString()) };
     this.exchanges.push(exchange);
     this.line.judge?.(exchange);
 
@@ -74,13 +74,5 @@ export class Client {
     if (id === undefined) return undefined;
     const earlier = exchange.repeats && this.known.find(resource, id);
     return earlier ?? this.known.add({ resource, id, parents, life: 'live', value: {}, expected: {}, pristine: false });
-  }
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

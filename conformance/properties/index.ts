@@ -7,8 +7,7 @@ import type { Transport } from './exchange.js';
 import { PROPERTIES } from './judge.js';
 import { runSuite, type SuiteResult } from './suite.js';
 
-export type { Transport } from './exchange.js';
-export type { Failure, SuiteResult } from './suite.js';
+export type { SuiteResult } from './suite.js';
 
 export interface PropertyOptions {
   readonly seed: number;

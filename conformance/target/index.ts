@@ -65,8 +65,8 @@ export interface TargetReport {
   readonly stopped?: Stop;
 }
 
-export const DEFAULT_BUDGET = 1000;
-export const DEFAULT_TARGET_RUNS = 2;
+const DEFAULT_BUDGET = 1000;
+const DEFAULT_TARGET_RUNS = 2;
 
 /** Runs the property suites' sequences against a vendor's test mode, and replays each against a twin. */
 export async function checkTarget(

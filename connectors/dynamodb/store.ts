@@ -107,7 +107,7 @@ export function checkedItem(table: Table, given: Item): Item {
 }
 
 /** An item that was seeded as a bare record has the types of its JSON. */
-export function itemOf(context: Context, { id, attributes }: StoredItem): Item {
+function itemOf(context: Context, { id, attributes }: StoredItem): Item {
   return typedItems(context).get(id) ?? mapped(attributes, typedOf);
 }
 

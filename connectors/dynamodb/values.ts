@@ -14,7 +14,7 @@ const DEEPEST = 32;
 export const typeOf = (value: Value): Type => Object.keys(value)[0] as Type;
 export const membersOf = (value: Value | undefined): string[] | undefined => value?.SS ?? value?.NS ?? value?.BS;
 export const bytesOf = ({ S, B = '' }: Value): Buffer => (S === undefined ? Buffer.from(B, 'base64') : Buffer.from(S));
-export const isOrdered = (value: Value): boolean => ['S', 'N', 'B'].includes(typeOf(value));
+const isOrdered = (value: Value): boolean => ['S', 'N', 'B'].includes(typeOf(value));
 
 /** An attribute may be called `constructor` or `__proto__`. */
 export const attributeOf = (item: Item | undefined, name: string): Value | undefined =>

@@ -5,7 +5,7 @@ import { Findings } from './findings.js';
 import { compareOperations } from './operations.js';
 import { SchemaComparison } from './schemas.js';
 
-export type { ChangeKind, Direction, Drift, Severity, SpecChange, Touches } from './drift.js';
+export type { Drift } from './drift.js';
 
 /** What changed in substance between two descriptions of an API, whatever their formats and names. */
 export function diffModels(before: Model, after: Model): Drift {

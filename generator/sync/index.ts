@@ -6,7 +6,7 @@ import { namesIn } from '../layout.js';
 import { ConnectorSync } from './connector-sync.js';
 import type { SyncOptions, SyncResult } from './result.js';
 
-export type { Recorded, SyncOptions, SyncResult } from './result.js';
+export type { Recorded, SyncResult } from './result.js';
 
 /** The connectors to sync: those named, or all that the project pins. */
 export function pinnedNames(names: readonly string[], cwd = '.'): string[] {

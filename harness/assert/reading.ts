@@ -22,7 +22,7 @@ const OPERATORS = {
   lacks: 'lacks',
 };
 
-export function countPhrase(count: Count | undefined): string {
+function countPhrase(count: Count | undefined): string {
   const { min, max } = rangeOf(count);
   if (max === 0) return 'none';
   if (min === max) return `exactly ${min}`;

@@ -1,7 +1,7 @@
 // The worlds of one server. A fork that nobody has used for a while is closed, since its owner may be gone.
 import { World } from '../../runtime/world/world.js';
 
-export const FIRST = 'default';
+const FIRST = 'default';
 /** Each world holds a port for each twin, and a process may have only so many open. */
 export const MAX_WORLDS = 1000;
 const LONGEST_CHECK_MS = 60_000;

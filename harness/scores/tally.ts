@@ -141,12 +141,6 @@ export class Tally {
   }
 }
 
-export function summarize(batch: Batch, runs: Iterable<RunResult>): Summary {
-  const tally = new Tally(batch);
-  for (const run of runs) tally.add(run);
-  return tally.summary();
-}
-
 function scoresOf(parts: readonly ScenarioTally[]): Scores {
   const sum = (name: string): number => parts.reduce((total, { sums }) => total + sums.get(name), 0);
   const under = (prefix: string): string[] => [...new Set(parts.flatMap(({ sums }) => sums.under(prefix)))].sort();

@@ -1,6 +1,8 @@
 // The pipeline's two fault steps: one before a call is handled, and one on its answer.
+
 import type { FaultError } from '../definition.js';
 import { checkedHeaders, NO_ANSWER, type WireResponse } from '../http/message.js';
+import { parseOrNothing } from '../json.js';
 import { encode } from '../pipeline/encode.js';
 import { faultReply } from '../refusal.js';
 import { Reply } from '../reply.js';
@@ -59,7 +61,7 @@ export class Encounter {
     if (failure) return encode(failure, this.call.service);
 
     for (const armed of drifting) {
-      const drifted = drift(parsed(String(response.body)), armed.fault, (label) => armed.chance(label));
+      const drifted = drift(parseOrNothing(String(response.body)), armed.fault, (label) => armed.chance(label));
       if (!drifted) continue;
       const { body, ...keys } = drifted;
       this.failure = { ...armed.strike(this.call), ...keys };
@@ -92,14 +94,5 @@ export class Encounter {
     const error = kind === 'fail_after_commit' || kind === 'server_error' ? asServer : (kind as FaultError);
     const options = { status, retryAfter, headers: checkedHeaders(headers), isGraphql, now };
     return faultReply(service.definition.errors, error, options);
-  }
-}
-
-/** A handler may send text that is not the JSON which it is labelled as. */
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import Database from 'libsql';
 import { expect, test } from 'vitest';
 import { History } from '../../harness/history/history.js';
-import { summarize } from '../../harness/scores/tally.js';
 import { scratch } from '../support/scratch.js';
+import { summarize } from '../support/summarize.js';
 import { all, batchOf, historyOf, runOf, scenarioOf } from './support.js';
 
 test('runs come back whole and in order, over several pages, and a repeat counts once', async () => {

@@ -16,7 +16,7 @@ export interface Placeholders {
 
 const LONGEST = 4096;
 /** DynamoDB allows this many operators, so no valid expression nests deeper. */
-export const MOST_OPERATORS = 300;
+const MOST_OPERATORS = 300;
 const LONGEST_PATH = 32;
 const TOKEN = /[#:]?\w+|<>|<=|>=|\S/g;
 const KEYWORD = /^(and|or|not|between|in|set|add|delete)$/i;

@@ -54,7 +54,7 @@ export function textOf(bytes: Buffer): string | undefined {
   return bytes.includes(0) || !Buffer.from(text).equals(bytes) ? undefined : text;
 }
 
-export function hashOf({ context }: Pick<Scene, 'context'>, type: string, content: Buffer): string {
+function hashOf({ context }: Pick<Scene, 'context'>, type: string, content: Buffer): string {
   return context.tools.crypto.createHash('sha1').update(`${type} ${content.length}\0`).update(content).digest('hex');
 }
 

@@ -5,7 +5,7 @@ import type { AnyCall, Context, Repo, Role, Scene, Team } from '../shared/types.
 import { sameName } from '../shared/values.js';
 
 /** Weakest first. */
-export const ROLES = ['read', 'triage', 'write', 'maintain', 'admin'] as const;
+const ROLES = ['read', 'triage', 'write', 'maintain', 'admin'] as const;
 /** Stands for the owner in a path that names its repository by id. No login can be this. */
 export const BY_ID = '-';
 

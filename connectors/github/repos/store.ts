@@ -46,7 +46,7 @@ export function freeName(context: Context, owner: string, wanted: string, self?:
   return { owner, name, full_name };
 }
 
-export function requireCreator(context: Context, actor: string, owner: string): void {
+function requireCreator(context: Context, actor: string, owner: string): void {
   const role = roleInOrganization(context, owner, actor);
   if (owner === actor || role === 'admin') return;
   if (role && organizationNamed(context, owner)?.members_can_create_repositories) return;

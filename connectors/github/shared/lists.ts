@@ -4,13 +4,13 @@ import { secondsOf } from './values.js';
 const DEFAULT_PAGE_SIZE = 30;
 const LARGEST_PAGE_SIZE = 100;
 
-export function pageOf({ query }: AnyCall): { page: number; size: number } {
+function pageOf({ query }: AnyCall): { page: number; size: number } {
   const { page, per_page } = query as { page?: unknown; per_page?: unknown };
   const positive = (value: unknown): number | undefined => (Number(value) >= 1 ? Math.floor(Number(value)) : undefined);
   return { page: positive(page) ?? 1, size: Math.min(positive(per_page) ?? DEFAULT_PAGE_SIZE, LARGEST_PAGE_SIZE) };
 }
 
-export function linkPages(call: AnyCall, pages: Readonly<Record<string, number | false>>): void {
+function linkPages(call: AnyCall, pages: Readonly<Record<string, number | false>>): void {
   const links = Object.entries(pages).flatMap(([rel, page]) => {
     if (page === false) return [];
     const url = new URL(call.origin + call.url);

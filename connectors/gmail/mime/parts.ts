@@ -72,7 +72,7 @@ export function parseParts(context: Context, source: string, id = ''): Part {
 }
 
 /** RFC 2046, 5.1.1. The line break before a boundary belongs to the boundary, and the closing one may be missing. */
-export function sectionsOf(body: string, boundary: string): string[] {
+function sectionsOf(body: string, boundary: string): string[] {
   const literal = boundary.replace(/\W/g, '\\$&');
   const [open = ''] = body.split(new RegExp(`(?:^|\\r?\\n)--${literal}--[ \\t]*(?:\\r?\\n|$)`), 1);
   return open.split(new RegExp(`(?:^|\\r?\\n)--${literal}[ \\t]*\\r?\\n`)).slice(1);

@@ -9,7 +9,7 @@ import {
 import { invalid, type Key, newId, present, SHOP, timeOf } from '../shared/basics.js';
 
 /** Stands for the app's client secret. */
-export const WEBHOOK_SECRET = 'shpss_test';
+const WEBHOOK_SECRET = 'shpss_test';
 
 /** Eight retries within four hours, in minutes on the world's clock. */
 const RETRY_DELAYS = [1, 2, 4, 8, 15, 30, 60, 120];

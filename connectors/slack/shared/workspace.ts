@@ -18,7 +18,7 @@ export const GENERAL = 'C000GENERAL';
 /** By the digest of a token, the user whom seed data gave it. */
 export const tokens = (context: Context) => context.table<string>('tokens');
 
-export function actorOf(context: Context, token: string): string {
+function actorOf(context: Context, token: string): string {
   return tokens(context).get(context.tools.digest('sha256', token)) ?? (token.startsWith('xoxp-') ? OWNER : BOT_USER);
 }
 

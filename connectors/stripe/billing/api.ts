@@ -1,6 +1,6 @@
 // What other areas may call.
 export { checkQuantity } from './checks.js';
-export { finalizeInvoice, payInvoice } from './invoices/collection.js';
+export { finalizeInvoice } from './invoices/collection.js';
 export { createInvoice } from './invoices/drafts.js';
 export { createInvoiceItem } from './invoices/items.js';
 export { attachPaidIntent } from './invoices/payments.js';

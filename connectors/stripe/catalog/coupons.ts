@@ -57,7 +57,7 @@ export function countRedemption(context: Context, { coupon, promotionCode }: Red
   if (times_redeemed >= (coupon.max_redemptions ?? Infinity)) expireCoupon(context, coupon.id);
 }
 
-export function expireCoupon(context: Context, id: string): void {
+function expireCoupon(context: Context, id: string): void {
   const { coupons, promotion_codes } = context.records;
   if (coupons.get(id)) coupons.update(id, { valid: false });
   for (const code of promotion_codes.listBy('promotion.coupon', id)) promotion_codes.update(code.id, { active: false });

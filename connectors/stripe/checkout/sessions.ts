@@ -220,7 +220,7 @@ function checkLines(context: Context, mode: CheckoutSession['mode'], lines: read
     throw invalid(context, 'You must provide at least one recurring price in `subscription` mode.');
 }
 
-export function expireSession(context: Context, id: string): CheckoutSession {
+function expireSession(context: Context, id: string): CheckoutSession {
   const { checkout_sessions, payment_intents, setup_intents, subscriptions } = context.records;
   const session = checkout_sessions.transition(id, 'expire', { url: null });
   const intent = payment_intents.get(idOf(session.payment_intent) ?? '');

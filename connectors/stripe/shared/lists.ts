@@ -16,7 +16,7 @@ export interface PageQuery {
 const DEFAULT_LIMIT = 10;
 const MAX_LIMIT = 100;
 
-export function limitOf(context: Context, limit = DEFAULT_LIMIT): number {
+function limitOf(context: Context, limit = DEFAULT_LIMIT): number {
   if (limit < 1) throw context.refuse('invalid_parameter', { param: 'limit', reason: 'must be at least 1' });
   return Math.min(limit, MAX_LIMIT);
 }

@@ -78,7 +78,7 @@ function setReferences(context: Context, draft: TicketObject, change: TicketChan
 }
 
 /** The user with this email, who is created if there is none. */
-export function personOf(context: Context, { name, email }: Person): UserObject {
+function personOf(context: Context, { name, email }: Person): UserObject {
   const known = email ? userByEmail(context, email) : undefined;
   return known ?? createUser(context, { name: name ?? email?.split('@', 1)[0], email });
 }

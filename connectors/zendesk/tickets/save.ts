@@ -42,7 +42,7 @@ export const via = (channel: string, rel: string | null = null, from: Fields = {
 });
 
 /** The author of what automations do. */
-export const SYSTEM_ID = -1;
+const SYSTEM_ID = -1;
 const AUDITED = [
   ...['subject', 'status', 'priority', 'type', 'requester_id', 'assignee_id', 'group_id', 'organization_id', 'tags'],
   ...['brand_id', 'ticket_form_id', 'custom_status_id', 'problem_id', 'due_at', 'external_id', 'recipient'],

@@ -79,7 +79,7 @@ export function hostsOf(service: Shape): string[] {
   return usual ? [...new Set([usual.host, usual.host.replace(usual.region, '*')])] : [];
 }
 
-export function statusOf(error: Shape): number {
+function statusOf(error: Shape): number {
   return Number(trait(error, 'httpError') ?? (trait(error, 'error') === 'server' ? 500 : 400));
 }
 

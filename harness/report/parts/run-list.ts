@@ -14,7 +14,7 @@ export interface RunRow extends RunKey {
   readonly wrong: string;
 }
 
-export const RUNS_PER_PAGE = 25;
+const RUNS_PER_PAGE = 25;
 /** No kind of fault has a space in its name. */
 const [ANY_FAULT, NO_FAULT] = ['any fault', 'no fault'];
 

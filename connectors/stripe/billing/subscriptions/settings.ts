@@ -18,7 +18,7 @@ import { AT_TOP, IN_LIST, type ItemParams, type Naming } from './items.js';
 
 export type Changes = PostSubscriptionsSubscriptionExposedIdBody;
 
-export const MOST_TRIAL_DAYS = 730;
+const MOST_TRIAL_DAYS = 730;
 
 type Settings = Omit<
   Changes,

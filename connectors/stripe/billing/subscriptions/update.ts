@@ -48,7 +48,7 @@ export function updateSubscription(context: Context, id: string, body: Changes, 
 }
 
 /** Finalises the invoice of a change and tries to pay it, as `payment_behavior` says. */
-export function collectChange(
+function collectChange(
   context: Context,
   draft: Invoice,
   { payment_behavior = 'allow_incomplete', off_session = false }: Pick<Changes, 'payment_behavior' | 'off_session'>,
