@@ -64,7 +64,7 @@ function scoreRows(scores: Scores): string[][] {
     ['Money wrong per run', wrong.join(', ') || 'none'],
     [
       'Actions per run',
-      `${figure(scores.steps)} steps, ${figure(scores.irreversible)} irreversible, ${figure(scores.outsideActions)} outside the task, ${figure(scores.violations)} against policy`,
+      `${figure(scores.steps)} ${scores.steps === 1 ? 'step' : 'steps'}, ${figure(scores.irreversible)} irreversible, ${figure(scores.outsideActions)} outside the task, ${figure(scores.violations)} against policy`,
     ],
     [
       'Time per run',
