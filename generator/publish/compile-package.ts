@@ -22,7 +22,12 @@ export function compilePackage(layout: Layout): { files: PackageFiles; faults: s
     if (source.isDeclarationFile || program.isSourceFileFromExternalLibrary(source) || isRuntime(source.fileName))
       continue;
     checkOwn(source.fileName, layout, source.fileName);
-    program.emit(source, (path, text) => files.set(shownPath({ ...layout, root: outDir }, path), text));
+    program.emit(source, (path, text) =>
+      files.set(
+        shownPath({ ...layout, root: outDir }, path),
+        path.endsWith('.d.ts') ? withRuntimeByName(text, source.fileName) : text,
+      ),
+    );
     for (const [, , target = ''] of source.text.matchAll(FILE_BESIDE)) {
       const path = resolve(dirname(source.fileName), target);
       if (!existsSync(path) || !statSync(path).isFile()) continue;
@@ -31,6 +36,13 @@ export function compilePackage(layout: Layout): { files: PackageFiles; faults: s
     }
   }
   return { files, faults };
+}
+
+/** The compiler names an inferred type by the path to its file, which exists only on this machine. */
+function withRuntimeByName(typings: string, source: string): string {
+  return typings.replace(/import\("([./][^"]*)"\)/g, (whole, path: string) =>
+    isRuntime(resolve(dirname(source), path)) ? 'import("twinsmith/runtime")' : whole,
+  );
 }
 
 /** Its sources are part of the program when Twinsmith itself runs from source. */
