@@ -1,8 +1,9 @@
 // One draft scenario for each kind of disagreement.
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { writeAtomic } from '../../runtime/files/write-atomic.js';
+import { InputError, messageOf } from '../../runtime/input-error.js';
 import { shortened } from '../../runtime/text.js';
 import { pathFrom, scenarioText } from '../draft/scenario-text.js';
 import { SCENARIO_VERSION } from '../scenario/shape.js';
@@ -28,6 +29,18 @@ export class Drafts {
   private written = 0;
 
   constructor(private readonly options: DraftOptions) {}
+
+  makeFolder(): void {
+    try {
+      mkdirSync(this.options.folder, { recursive: true });
+    } catch (error) {
+      throw new InputError(
+        `cannot make the folder (${messageOf(error)})`,
+        this.options.folder,
+        'Name another with --drafts.',
+      );
+    }
+  }
 
   /** Undefined when that kind has none. */
   fileOf(causes: readonly string[]): string | undefined {

@@ -7,7 +7,6 @@ import { timeAfter } from '../../runtime/time.js';
 import { createWorld, POSTGRES } from '../../runtime/world/create.js';
 import { type Agent, type Driver, functionDriver } from '../batch/agent.js';
 import { commandDriver, commandLine } from '../batch/command.js';
-import { makeFolder } from '../history/sqlite-file.js';
 import type { SandboxOptions } from '../sandbox/sandbox.js';
 import { World } from '../world.js';
 import { Drafts } from './drafts.js';
@@ -91,8 +90,6 @@ export async function runShadow(options: ShadowOptions): Promise<ShadowSummary> 
     const policy = readPolicy(world, options.policy, options.rules ?? [], options.keep ?? []);
     const key = scrubKey(keyFile);
     results = await Results.open(path, name);
-    // A sandbox hides only what is there when it starts.
-    if (options.sandbox && maxDrafts > 0) makeFolder(folder);
     const secrets = [
       ...files.filter((file) => file !== STDIN),
       path,
@@ -100,9 +97,11 @@ export async function runShadow(options: ShadowOptions): Promise<ShadowSummary> 
       folder,
       ...(options.policy ? [options.policy] : []),
     ];
+    const drafts = new Drafts({ folder, most: maxDrafts, services, policy: policy.text });
+    // A sandbox hides only what is there when it starts.
+    if (options.sandbox && maxDrafts > 0) drafts.makeFolder();
     const driver = await driverOf(options, world, secrets);
     const intake = new Intake({ services: World.stateOf(world).services, key, keep: policy.keep, task: options.task });
-    const drafts = new Drafts({ folder, most: maxDrafts, services, policy: policy.text });
     const stage = { world, driver, policy, timeoutSeconds, stop: control.signal };
     const run = new ShadowRun(stage, results, drafts, options);
     const items = options.listen

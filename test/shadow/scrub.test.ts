@@ -209,3 +209,8 @@ test("a word of a service's paths is no name in lower case", () => {
   scrubber.value({ customer: { name: 'Quill Orders' } });
   expect(scrubber.url('/orders/quill')).toMatch(/^\/orders\/(?!quill)\w+$/);
 });
+
+test('a secret of any length is replaced', () => {
+  const secret = '!?'.repeat(50_000);
+  expect(scrub({ secret, again: secret }).secret).toMatch(/^scrubbed_/);
+});

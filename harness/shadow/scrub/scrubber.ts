@@ -20,6 +20,8 @@ const ONE_PHONE = /^[+( ]{0,3}\d(?:[ ()./-]{0,3}\d){0,14} ?$/;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 /** A shorter number or secret turns up elsewhere by chance. */
 const DISTINCTIVE = 6;
+/** A regular expression holds only so much. */
+const LONGEST_LITERAL = 8000;
 /** How often text is opened inside other text, as JSON in base64 in a form. */
 const MOST_LAYERS = 8;
 const NOWHERE: Spot = { key: '' };
@@ -184,7 +186,7 @@ export class Scrubber {
     let text = given;
     const lower = folded(given);
     for (const [literal, standIn] of this.literals) {
-      if (!lower.includes(literal)) continue;
+      if (literal.length > LONGEST_LITERAL || !lower.includes(literal)) continue;
       const escaped = literal.replace(/[^\w\u0080-\uffff]/g, '\\$&');
       text = text.replace(new RegExp(`(?<![a-z\\d])${escaped}(?![a-z\\d])`, 'gi'), () => standIn);
     }
