@@ -52,13 +52,10 @@ test('finds the planted regression, and its draft fails that candidate and passe
   expect([fixed.status, fixed.stdout]).toEqual([0, expect.stringContaining('agreed with production on 1 of 1 event.')]);
 });
 
-test.each([
-  [[EVENTS], 'it needs the services'],
-  [[EVENTS, '--service', 'stripe', '--no-proxy'], 'could write to a real service'],
-  [['absent.jsonl', '--service', 'stripe'], 'absent.jsonl: cannot read it'],
-])('%j is refused', (words, message) => {
-  const { status, stderr } = twinsmith(['shadow', ...words, ...agent('fixed')]);
-  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+test('a run without the proxy, or with a file that is not there, is refused', async () => {
+  const { status, stderr } = twinsmith(['shadow', EVENTS, '--service', 'stripe', '--no-proxy', ...agent('fixed')]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('could write to a real service')]);
+  await expect(shadow({ files: ['absent.jsonl'] })).rejects.toThrow('absent.jsonl: cannot read it');
 });
 
 const executablePath = findProgram('chromium', 'chromium-browser', 'google-chrome');

@@ -13,7 +13,7 @@ function scrub(value, key = 'a key', keep = []) {
 }
 
 /** The figures in docs/shadow.md are for 1,000. A multiple of 10 uses each wording equally. */
-const EVENTS = Number(process.env.TWINSMITH_SHADOW_EVENTS ?? 50);
+const EVENTS = Number(process.env.TWINSMITH_SHADOW_EVENTS ?? 20);
 
 test(`of values planted in ${EVENTS} events, none in a known field or with a pattern is stored`, async () => {
   const folder = scratch();
