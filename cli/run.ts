@@ -2,6 +2,8 @@ import { type Command, CommanderError } from 'commander';
 import { InputError, messageOf } from '../runtime/input-error.js';
 import { useCatalog } from '../runtime/load-connector.js';
 
+const NO_ROOM = ['ENOSPC', 'EDQUOT', 'EFBIG'];
+
 /** A command and all those below it. */
 export function commandsOf(command: Command): Command[] {
   return [command, ...command.commands.flatMap(commandsOf)];
@@ -23,6 +25,9 @@ export async function run(program: Command): Promise<void> {
     } else if (error instanceof InputError || (error as Error)?.name === 'InputError') {
       // By its name too, since the server's script and the generator each have a copy of the class.
       console.error(`error: ${messageOf(error)}`);
+      process.exitCode = 2;
+    } else if (NO_ROOM.includes((error as NodeJS.ErrnoException)?.code ?? '')) {
+      console.error(`error: ${messageOf(error)}\n  Make room on the disk, and in the temporary folder (TMPDIR).`);
       process.exitCode = 2;
     } else {
       throw error;

@@ -10,6 +10,7 @@ import { BOT_USER, type Channel, type Message, me, nameOf } from './shared/works
 type Test = (message: Message, channel: Channel) => boolean;
 
 const DAY = 24 * 3600;
+const LONGEST_QUERY = 10_000;
 const TERM = /(-?)(?:"([^"]*)"|(\S+))/g;
 
 const spaced = (text: string): string => ` ${(text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ')} `;
@@ -79,6 +80,7 @@ export const search: Handlers = {
     if (me(call) === BOT_USER && !call.caller?.scopes) throw fail(call, 'not_allowed_token_type');
     const { query, sort_dir } = call.query;
     if (query.trim() === '') throw fail(call, 'no_query');
+    if (query.length > LONGEST_QUERY) throw fail(call, 'too_long');
     const tests = testsOf(call, query);
     const channelOf = ({ channel }: Message): Channel => call.records.channels.require(channel);
     const found = call.records.messages

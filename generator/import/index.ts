@@ -3,6 +3,7 @@ import { InputError } from '../../runtime/input-error.js';
 import type { Model, Warning } from '../model.js';
 import { loadSource } from '../source/load-source.js';
 import type { LoadedSource, Progress, Source } from '../source/source.js';
+import { checkUnions, withinStack } from './bounds.js';
 import { isDescribe } from './describe/accepts.js';
 import { isDiscovery } from './discovery/accepts.js';
 import { isEdmx } from './edmx/accepts.js';
@@ -84,7 +85,13 @@ async function importAfresh({ sources, baseDir, overlay, progress }: ImportReque
   const models: Model[] = [];
   for (const format of FORMATS) {
     const accepted = loaded.filter((source) => FORMATS.find(({ accepts }) => accepts(source)) === format);
-    if (accepted.length > 0) models.push(mergeParts(await (await format.load())(accepted, { overlay, warn }), warn));
+    if (accepted.length === 0) continue;
+    const where = accepted.map(({ from }) => from).join(', ');
+    await withinStack(where, async () => {
+      const model = mergeParts(await (await format.load())(accepted, { overlay, warn }), warn);
+      checkUnions(model.components, where);
+      models.push(model);
+    });
   }
 
   if (models.length > 1 && models.some(({ odata }) => odata)) {

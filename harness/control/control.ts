@@ -1,11 +1,17 @@
 // The control API. `openapi.json`, beside this file, describes it.
 import { readFileSync } from 'node:fs';
 import { foreignness } from '../../runtime/http/local.js';
-import { Malformed, type WireRequest, type WireResponse } from '../../runtime/http/message.js';
+import {
+  MAX_BODY_BYTES,
+  MAX_NESTING,
+  Malformed,
+  type WireRequest,
+  type WireResponse,
+} from '../../runtime/http/message.js';
 import { Router } from '../../runtime/http/router.js';
 import { type Listener, listen } from '../../runtime/http/server.js';
 import { InputError, messageOf } from '../../runtime/input-error.js';
-import { type Fields, isFields } from '../../runtime/json.js';
+import { type Fields, isFields, nestsDeeperThan } from '../../runtime/json.js';
 import { suggest } from '../../runtime/suggest.js';
 import type { Time } from '../../runtime/time.js';
 import { World } from '../../runtime/world/world.js';
@@ -176,12 +182,16 @@ function endpoints(worlds: Worlds): Router<Endpoint> {
 }
 
 function bodyOf(request: WireRequest, { takes, list }: Endpoint): Fields {
+  if ((request.body?.length ?? 0) > MAX_BODY_BYTES)
+    throw new Refused(400, `The body is over ${MAX_BODY_BYTES} bytes. Send it in parts.`);
   let body: unknown;
   try {
     body = JSON.parse(request.body?.toString() || '{}');
   } catch (error) {
     throw new Refused(400, `The body is not valid JSON: ${messageOf(error)}.`);
   }
+  if (nestsDeeperThan(body, MAX_NESTING))
+    throw new Refused(400, `The body is nested more than ${MAX_NESTING} levels deep.`);
   if (list && Array.isArray(body)) return { [list]: body };
   if (!isFields(body)) throw new Refused(400, 'The body must be a JSON object.');
   const stray = takes && Object.keys(body).find((key) => !takes.includes(key));

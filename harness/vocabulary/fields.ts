@@ -79,8 +79,12 @@ export function findField(root: Schema, name: string, components: Components): F
       ? { path: [...path, ...words], type: 'any', many: many || inList, open: true }
       : undefined;
   };
-  return walk(root, name.split(/[. ]/), [], false);
+  const words = name.split(/[. ]/);
+  return words.length > MOST_WORDS ? undefined : walk(root, words, [], false);
 }
+
+/** In the name of a field. Each way to split them is tried. */
+const MOST_WORDS = 32;
 
 const TYPES: Record<string, FieldType> = { integer: 'number', number: 'number', boolean: 'boolean', string: 'text' };
 

@@ -1,5 +1,5 @@
 // What was stored still opens after a kill or a full disk. A limit on the size of files stands in for the disk.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../support/scratch.js';
-import { built, copyOfSample, sample } from './support.js';
+import { built, builtPath, copyOfSample, sample } from './support.js';
 
 const { loadWorld, mockworld } = built('index');
 const { History } = built('harness/history/history');
@@ -122,4 +122,14 @@ test.each([
     expect([done + 1, done + 2]).toContain(runs.length);
     expect(await history.add(id, { ...runs[0], seed: 0 })).toBe(true);
   });
+});
+
+test('a command with no room for its temporary files says so, with no stack trace', () => {
+  const command = [process.execPath, builtPath('cli/twinsmith'), 'test', sample('scenario.yaml'), '--', 'true'];
+  const { status, stderr } = spawnSync('sh', ['-c', 'ulimit -f 200 && exec "$@"', 'sh', ...command], {
+    cwd: scratch(),
+    encoding: 'utf8',
+    timeout: 100_000,
+  });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/^error: EFBIG.*\n {2}Make room.*\n$/)]);
 });

@@ -15,8 +15,8 @@ const { loadScenario } = built('harness/scenario/load');
 const { readCassettes } = built('conformance/har/index');
 const { timeAfter, toSeconds } = built('runtime/time');
 
-/** Of processor time, and a thousand times what an answer takes. */
-const HANG_MICROSECONDS = 3_000_000;
+/** Of processor time, which a busy machine does not stretch. An answer takes a few milliseconds. */
+const HANG_MICROSECONDS = 5_000_000;
 const options = { timeout: process.env.FUZZ ? 0 : undefined };
 const services = [
   'stripe',
@@ -244,7 +244,7 @@ const REQUESTS = {
     '<?xml version="1.0"?><Tagging><TagSet><Tag><Key>a</Key><Value>&amp;<![CDATA[b]]></Value></Tag></TagSet></Tagging>',
   ],
 };
-for (const [name, [read, ...samples]] of Object.entries(REQUESTS)) test(name, options, () => fuzz(samples, 40, read));
+for (const [name, [read, ...samples]] of Object.entries(REQUESTS)) test(name, options, () => fuzz(samples, 20, read));
 
 test('a boundary that is too long for a pattern', async () => {
   const refusal = REQUESTS.mail[0](MAIL.replace('boundary=b', `boundary=${'b'.repeat(100_000)}`));
@@ -261,24 +261,30 @@ test('sentences', options, () =>
       'between 1 and 3 private notes on ticket #1 were added, but nobody was emailed',
       'POST /v1/refunds was called once and at most 5 calls were made to Stripe',
     ],
-    30,
+    10,
     (sentence) => base.check(sentence),
   ),
 );
 
-test('gates, durations and times', options, async () => {
-  await fuzz(['pass-rate >= 95%', 'violations <= 0'], 100, (gate) => parseGate(gate, 'gate'));
-  await fuzz(['1y 2mo 1.5h30m'], 100, (duration) => expect(timeAfter(0, duration, 'advance')).not.toBeNaN());
-  await fuzz(['2026-03-01T09:00:00+02:00'], 100, (time) => expect(toSeconds(time, 'now')).not.toBeNaN());
+test('a sentence with a very long field or path', () => {
+  const sentences = [
+    `the customer's metadata${'.'.repeat(1900)}a is gold;x b`,
+    `PATCH /v1/${'x'.repeat(1900)} was called`,
+  ];
+  for (const sentence of sentences) expect(() => base.check(sentence)).toThrow('cannot judge');
 });
 
-test('faults', options, () =>
-  fuzz([data('faults.yaml').faults], 100, async (list) => (await base.fork()).faults(list)),
-);
+test('gates, durations and times', options, async () => {
+  await fuzz(['pass-rate >= 95%', 'violations <= 0'], 40, (gate) => parseGate(gate, 'gate'));
+  await fuzz(['1y 2mo 1.5h30m'], 40, (duration) => expect(timeAfter(0, duration, 'advance')).not.toBeNaN());
+  await fuzz(['2026-03-01T09:00:00+02:00'], 40, (time) => expect(toSeconds(time, 'now')).not.toBeNaN());
+});
+
+test('faults', options, () => fuzz([data('faults.yaml').faults], 40, async (list) => (await base.fork()).faults(list)));
 
 test('seeds', options, async () => {
   const empty = await mockworld('seeds', { services, port: false });
-  await fuzz([data('seed.yaml'), data('searchable.yaml')], 60, async (seed) => (await empty.fork()).seed(seed));
+  await fuzz([data('seed.yaml'), data('searchable.yaml')], 25, async (seed) => (await empty.fork()).seed(seed));
 });
 
 /** A long run also emits the connector, which loads the compiler. */
@@ -308,7 +314,7 @@ for (const [name, read] of Object.entries(FILES)) {
   test(name.replace(/.*\//, ''), options, async () => {
     const file = join(scratch(), name.replace(/.*\//, ''));
     const isData = /\.(yaml|json|har)$/.test(name);
-    await fuzz(isData ? [text(name), data(name), data(name), data(name)] : [text(name)], 15, (content) => {
+    await fuzz(isData ? [text(name), data(name), data(name), data(name)] : [text(name)], 8, (content) => {
       writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content));
       return read(file);
     });

@@ -1,5 +1,5 @@
 // Goes past each limit, and prints what was said. Its test runs it with little memory.
-import { truncateSync, writeFileSync } from 'node:fs';
+import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { designConnector } from '../../dist/generator/design.js';
@@ -9,8 +9,9 @@ import { loadConnector } from '../../dist/runtime/load-connector.js';
 import { send } from './send.mjs';
 
 const [folder] = process.argv.slice(2);
+const discovery = JSON.parse(readFileSync(new URL('samples/specs/discovery.json', import.meta.url), 'utf8'));
 const MB = 1024 * 1024;
-const services = ['stripe', 'shopify', 'sendgrid', 's3', 'dynamodb', 'salesforce', 'sap'];
+const services = ['stripe', 'shopify', 'sendgrid', 's3', 'dynamodb', 'salesforce', 'sap', 'gmail', 'slack'];
 const base = await mockworld('limits', { services, port: false });
 base.seed({
   s3: { buckets: { files: { name: 'files' } } },
@@ -58,6 +59,22 @@ async function tickEverySecond() {
   await world.clock.advance('2d');
 }
 
+async function advanceWith(body) {
+  const control = await serveControl(await base.fork(), 0);
+  const answer = await fetch(`${control.url}/worlds/default/clock`, { method: 'POST', body });
+  return `${answer.status} ${await answer.text().finally(control.close)}`;
+}
+
+/** A spec of schemas that each lead to later ones. */
+function chained(length, schemaAt, around) {
+  const schemas = Array.from({ length: length + 2 }, (_, at) => [
+    `S${at}`,
+    at < length ? schemaAt(at) : { type: 'object' },
+  ]);
+  return spec(file('chain.json', JSON.stringify(around(Object.fromEntries(schemas)))));
+}
+const unionAt = (at) => ({ oneOf: [1, 2].map((step) => ({ $ref: `#/components/schemas/S${at + step}` })) });
+
 async function forkUntilRefused() {
   const control = await serveControl(await mockworld('forks', { services: ['sendgrid'], port: false }), 0);
   const fork = async () => (await fetch(`${control.url}/worlds/default/fork`, { method: 'POST' })).text();
@@ -74,6 +91,22 @@ const CASES = {
   'spec aliases of text': () => spec(file('aliases.yaml', `openapi: 3.0.0\n${longAliases}`)),
   'spec nesting': () => spec(file('deep.json', `{"openapi":"3.0.0","paths":{},"components":${nested(100_000)}}`)),
   'spec nesting in YAML': () => spec(file('deep.yaml', `openapi: 3.0.0\ncomponents: ${nested(100_000)}`)),
+  'spec references': () =>
+    chained(
+      20_000,
+      (at) => ({ $ref: `S${at + 1}` }),
+      (schemas) => ({
+        ...discovery,
+        schemas: { ...discovery.schemas, ...schemas, [Object.keys(discovery.schemas)[0]]: { $ref: 'S0' } },
+      }),
+    ),
+  'spec unions': () =>
+    chained(40, unionAt, (schemas) => ({
+      openapi: '3.0.0',
+      paths: { '/a': { post: { requestBody: { content: { 'application/json': { schema: unionAt(0) } } } } } },
+      components: { schemas },
+    })),
+  'GraphQL schema nesting': () => spec(file('deep.graphql', `type Query { a: ${nested(100_000, 'Int')} }`)),
   'seed size': () => seed(file('big.yaml', 'stripe:', 33 * MB)),
   'seed size unpacked': () => seed(file('big.yaml.gz', Buffer.concat(Array(4000).fill(gzipSync(Buffer.alloc(MB)))))),
   'seed aliases': () => seed(file('aliases.yaml', aliases.join('\n'))),
@@ -85,11 +118,11 @@ const CASES = {
   'body size': () => form(Buffer.alloc(33 * MB, 'a')),
   'JSON values': () => json(`[${'{},'.repeat(10 * MB)}0]`),
   'JSON nesting': () => json(nested(65)),
-  'JSON of brackets': () => json(nested(15 * MB)),
+  'JSON of brackets': () => json(nested(4 * MB)),
   'form fields': () => form('a[]=&'.repeat(6 * MB)),
   'form nesting': () => form(`a${'[a]'.repeat(64)}=1`),
   'form key': () => form(`a${'[a]'.repeat(10 * MB)}=1`),
-  'form of spaces': () => form(`name=${'+'.repeat(16 * MB)}`),
+  'form of spaces': () => form(`name=${'+'.repeat(8 * MB)}`),
   'XML tags': () => xml(`<Tagging>${'<a/>'.repeat(7 * MB)}</Tagging>`),
   'XML nesting': () => xml(nested(100_000, '', ['<a>', '</a>'])),
   expansion: () => form(`expand[]=${'default_source.customer.'.repeat(2)}default_source`),
@@ -100,6 +133,17 @@ const CASES = {
   'OData expansion': () => odata(`$expand=${Array(9).fill('to_Customer').join('/')}`),
   'OData batch': () => batch(`--b${'\n'.repeat(30 * MB)}--b--`),
   'DynamoDB depth': () => scan(nested(301, 'a = b', '()')),
+  'mail parts': () =>
+    ask(
+      'gmail',
+      'POST /upload/gmail/v1/users/me/messages/send',
+      'message/rfc822',
+      `To: a@example.com\nContent-Type: multipart/mixed; boundary=b\n\n${'--b\n\n\n'.repeat(MB)}`,
+    ),
+  "Slack's search": () =>
+    ask('slack', `GET /api/search.messages?query=${'a+'.repeat(MB)}`, '', '', { authorization: 'Bearer xoxp-test' }),
+  'control body nesting': () => advanceWith(`{"advance":${nested(100_000)}}`),
+  'control body size': () => advanceWith(Buffer.alloc(33 * MB, ' ')),
   sentence: () => base.check(`${'no customer was deleted and '.repeat(10_000)}no customer was deleted`),
   'clock step': () => base.clock.advance('101y'),
   'timers in a step': tickEverySecond,

@@ -18,6 +18,7 @@ export interface Part {
 }
 
 const DEEPEST = 50;
+const MOST_PARTS = 10_000;
 /** RFC 2046 allows 70 characters, and some senders use more. */
 const LONGEST_BOUNDARY = 1000;
 const HEADER = /^([!-9;-~]+)[ \t]*:(.*)$/s;
@@ -50,7 +51,8 @@ export function joinHeaders(headers: readonly Header[], body: string): string {
   return `${Buffer.from(lines.join('')).toString('latin1')}\r\n${body}`;
 }
 
-export function parseParts(context: Context, source: string, id = ''): Part {
+export function parseParts(context: Context, source: string, id = '', read = { parts: 0 }): Part {
+  if (++read.parts > MOST_PARTS) throw invalid(context, `The message has more than ${MOST_PARTS} parts.`, 'raw');
   const { mime } = context.tools;
   const { headers, body } = splitHeaders(source);
   const { value, params } = mime.parseHeaderValue(headerOf(headers, 'Content-Type'));
@@ -62,7 +64,7 @@ export function parseParts(context: Context, source: string, id = ''): Part {
     if (id.split('.').length > DEEPEST) throw invalid(context, 'The message has too many levels of parts.', 'raw');
     if (params.boundary.length > LONGEST_BOUNDARY) throw invalid(context, 'The boundary of a part is too long.', 'raw');
     const parts = sectionsOf(body, params.boundary).map((section, index) =>
-      parseParts(context, section, id ? `${id}.${index}` : String(index)),
+      parseParts(context, section, id ? `${id}.${index}` : String(index), read),
     );
     return { ...part, content: Buffer.alloc(0), parts };
   }

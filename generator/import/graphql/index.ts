@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../../../runtime/input-error.js';
 import { own, put } from '../../../runtime/json.js';
 import type { Schema } from '../../../runtime/schema/schema.js';
 import type { SourceFile } from '../../source/source.js';
+import { isStackOverflow } from '../bounds.js';
 import type { Importer, Part, PartOperation } from '../importer.js';
 import { DEFAULT_ENDPOINT } from './join.js';
 
@@ -38,6 +39,7 @@ function readSchema({ name, bytes }: SourceFile): gql.GraphQLSchema {
     if (fault) throw fault;
     return schema;
   } catch (thrown) {
+    if (isStackOverflow(thrown)) throw thrown;
     const line = thrown instanceof gql.GraphQLError ? thrown.locations?.[0]?.line : undefined;
     const [reason] = messageOf(thrown).split('\n');
     const fix = 'Give the whole schema, as SDL or as the result of an introspection query.';

@@ -1,6 +1,7 @@
 import { InputError } from '../../../runtime/input-error.js';
 import type { Fields } from '../../../runtime/json.js';
 import type { LoadedSource, SourceFile } from '../../source/source.js';
+import { withinStack } from '../bounds.js';
 import { child, Document } from '../document.js';
 import type { Importer, Part, Warn } from '../importer.js';
 import { parseData } from '../parse-data.js';
@@ -56,14 +57,4 @@ async function importSpec({ file, root }: Spec, warn: Warn): Promise<Part> {
     return readPart(document, await convertSwagger(document), child(document.root, 'definitions'));
   }
   return readPart(document, document.root, child(document.follow(child(document.root, 'components')), 'schemas'));
-}
-
-/** Depth is limited as a file is read, but a chain of thousands of references can still exhaust the stack. */
-async function withinStack<T>(name: string, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof RangeError && error.message.includes('call stack'))) throw error;
-    throw new InputError('the spec is nested too deeply', name, 'Shorten its longest chain of references or aliases.');
-  }
 }
