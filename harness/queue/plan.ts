@@ -18,7 +18,7 @@ import type { Portable, Scenario } from '../scenario/scenario.js';
 import { World } from '../world.js';
 
 /** Of jobs, plans and results. */
-export const QUEUE_VERSION = 1;
+const QUEUE_VERSION = 1;
 
 export interface Job extends Order {
   readonly batch: string;

@@ -7,7 +7,7 @@ import { InputError } from '../../runtime/input-error.js';
 import { type Fields, isFields, nestsDeeperThan, valueAt } from '../../runtime/json.js';
 import { parseIso, toSeconds } from '../../runtime/time.js';
 
-export const EVENT_VERSION = 1;
+const EVENT_VERSION = 1;
 
 const request = z.strictObject({
   /** Needed where `url` is only a path, or its host is not the vendor's. */

@@ -40,7 +40,7 @@ export function matchAll(evidence: Evidence, expect: ExpectationData[], place: P
   return matchExpected(evidence, readTurn({ task: 'the task', expect }, place).expect);
 }
 
-export function holds(evidence: Evidence, expectation: ExpectationData, place: Place): boolean {
+function holds(evidence: Evidence, expectation: ExpectationData, place: Place): boolean {
   try {
     return matchAll(evidence, [expectation], place).every(({ accounts }) => accounts.length > 0);
   } catch (error) {
