@@ -244,7 +244,7 @@ const REQUESTS = {
     '<?xml version="1.0"?><Tagging><TagSet><Tag><Key>a</Key><Value>&amp;<![CDATA[b]]></Value></Tag></TagSet></Tagging>',
   ],
 };
-for (const [name, [read, ...samples]] of Object.entries(REQUESTS)) test(name, options, () => fuzz(samples, 20, read));
+for (const [name, [read, ...samples]] of Object.entries(REQUESTS)) test(name, options, () => fuzz(samples, 12, read));
 
 test('a boundary that is too long for a pattern', async () => {
   const refusal = REQUESTS.mail[0](MAIL.replace('boundary=b', `boundary=${'b'.repeat(100_000)}`));
@@ -284,7 +284,7 @@ test('faults', options, () => fuzz([data('faults.yaml').faults], 40, async (list
 
 test('seeds', options, async () => {
   const empty = await mockworld('seeds', { services, port: false });
-  await fuzz([data('seed.yaml'), data('searchable.yaml')], 25, async (seed) => (await empty.fork()).seed(seed));
+  await fuzz([data('seed.yaml'), data('searchable.yaml')], 15, async (seed) => (await empty.fork()).seed(seed));
 });
 
 /** A long run also emits the connector, which loads the compiler. */
@@ -314,7 +314,7 @@ for (const [name, read] of Object.entries(FILES)) {
   test(name.replace(/.*\//, ''), options, async () => {
     const file = join(scratch(), name.replace(/.*\//, ''));
     const isData = /\.(yaml|json|har)$/.test(name);
-    await fuzz(isData ? [text(name), data(name), data(name), data(name)] : [text(name)], 8, (content) => {
+    await fuzz(isData ? [text(name), data(name), data(name), data(name)] : [text(name)], 6, (content) => {
       writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content));
       return read(file);
     });

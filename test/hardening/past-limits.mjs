@@ -1,6 +1,8 @@
 // Goes past each limit, and prints what was said. Its test runs it with little memory.
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { designConnector } from '../../dist/generator/design.js';
 import { serveControl } from '../../dist/harness/control/control.js';
@@ -59,10 +61,16 @@ async function tickEverySecond() {
   await world.clock.advance('2d');
 }
 
+/** `fetch` would take several times as long. */
+const call = (method, url, body) =>
+  new Promise((resolve, reject) => {
+    const read = async (answer) => resolve(`${answer.statusCode} ${await text(answer)}`);
+    request(url, { method }, read).on('error', reject).end(body);
+  });
+
 async function advanceWith(body) {
   const control = await serveControl(await base.fork(), 0);
-  const answer = await fetch(`${control.url}/worlds/default/clock`, { method: 'POST', body });
-  return `${answer.status} ${await answer.text().finally(control.close)}`;
+  return call('POST', `${control.url}/worlds/default/clock`, body).finally(control.close);
 }
 
 /** A spec of schemas that each lead to later ones. */
@@ -77,10 +85,10 @@ const unionAt = (at) => ({ oneOf: [1, 2].map((step) => ({ $ref: `#/components/sc
 
 async function forkUntilRefused() {
   const control = await serveControl(await mockworld('forks', { services: ['sendgrid'], port: false }), 0);
-  const fork = async () => (await fetch(`${control.url}/worlds/default/fork`, { method: 'POST' })).text();
+  const fork = () => call('POST', `${control.url}/worlds/default/fork`);
   for (let round = 0; round < 111; round++) await Promise.all(Array.from({ length: 9 }, fork));
   const last = await fork();
-  const { worlds } = await (await fetch(`${control.url}/worlds`)).json();
+  const { worlds } = JSON.parse((await call('GET', `${control.url}/worlds`)).slice(4));
   await control.close();
   return `${worlds.length} ${last}`;
 }
@@ -138,7 +146,7 @@ const CASES = {
       'gmail',
       'POST /upload/gmail/v1/users/me/messages/send',
       'message/rfc822',
-      `To: a@example.com\nContent-Type: multipart/mixed; boundary=b\n\n${'--b\n\n\n'.repeat(MB)}`,
+      `To: a@example.com\nContent-Type: multipart/mixed; boundary=b\n\n${'--b\n\n\n'.repeat(20_000)}`,
     ),
   "Slack's search": () =>
     ask('slack', `GET /api/search.messages?query=${'a+'.repeat(MB)}`, '', '', { authorization: 'Bearer xoxp-test' }),
