@@ -53,7 +53,7 @@ export class Door implements Attachment {
   }
 
   async settled(): Promise<void> {
-    await this.fork?.then(({ pulled }) => pulled).catch(() => {});
+    await this.fork?.then((fork) => fork.settled()).catch(() => {});
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
 // One world's database while it is in use: its connections, and the way from its commits to the journal.
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Encounter } from '../faults/encounter.js';
 import type { Service } from '../service.js';
 import type { Store } from '../store/store.js';
@@ -11,6 +12,8 @@ import type { Table } from './tables.js';
 
 /** An advisory lock that the administrator holds, for the agent to wait on. */
 const HELD_LOCK = 7_741_955_301;
+/** How long a statement whose client has left may hold up a verdict. */
+const PATIENCE_MS = 5000;
 const raising = (code: string, text: string): string =>
   `DO $$ BEGIN RAISE USING ERRCODE = '${code}', MESSAGE = '${text}'; END $$`;
 
@@ -73,6 +76,22 @@ export class Fork {
     });
     this.pulled = done.catch(() => {});
     return done;
+  }
+
+  /** A statement whose client has left runs on, so it is waited for, or else stopped before it can commit unseen. */
+  async settled(): Promise<void> {
+    // A client in this process may have just written and left, which takes a turn each to hear.
+    for (let turn = 0; turn < 3 && this.links.size > 0; turn++) await nextTurn();
+    const left = [...this.links].filter(({ gone }) => gone);
+    await Promise.all(
+      left.map(async ({ finished, upstream }) => {
+        const isLate = await Promise.race([finished, sleep(PATIENCE_MS, true, { ref: false })]);
+        if (!isLate || this.database.single) return;
+        await this.database.query('SELECT pg_terminate_backend($1)', [upstream.pid]);
+        await finished;
+      }),
+    );
+    await this.pulled;
   }
 
   forget(link: Link): void {

@@ -20,6 +20,11 @@ const OUTCOMES = 'CE';
 export class Link {
   /** The exchange that is under way. */
   statement: Statement | undefined;
+  /** Whether the client has left. */
+  gone = false;
+  /** Resolves when the server has let go of it, and the journal has what it did. */
+  readonly finished: Promise<void>;
+  private running: Promise<void> = Promise.resolve();
   private readonly prepared = new Map<string, string>();
   private readonly waiting: Frame[] = [];
   private readonly answers = new Frames();
@@ -33,7 +38,6 @@ export class Link {
   private awaitsSync = false;
   private flushed = false;
   private hidden = false;
-  private gone = false;
   private onReady: (() => void) | undefined;
 
   constructor(
@@ -59,7 +63,8 @@ export class Link {
       'data',
       guarded((chunk) => this.relay(this.answers.take(chunk))),
     );
-    upstream.stream.on('error', () => {}).once('close', () => this.lose());
+    const closed = new Promise((resolve) => upstream.stream.on('error', () => {}).once('close', resolve));
+    this.finished = closed.then(() => this.lose());
     upstream.stream.resume();
     client.resume();
   }
@@ -87,7 +92,7 @@ export class Link {
     if (end < 0 ? this.gone : this.waiting[end]?.type === TERMINATE) this.close();
     else if (end >= 0) {
       this.busy = true;
-      this.exchange(this.waiting.splice(0, end + 1)).then(
+      this.running = this.exchange(this.waiting.splice(0, end + 1)).then(
         () => {
           this.busy = false;
           this.pump();
@@ -115,10 +120,10 @@ export class Link {
     const encounter = isWhole && runs && this.status !== FAILED ? this.fork.encounter(statement) : undefined;
     if (!encounter || !(await this.meet(encounter, statement))) await this.ask(bytes);
 
-    const { tags, error } = statement;
+    const { committed, error } = statement;
     const open = this.status !== IDLE;
     this.inWrite = open && (this.inWrite || statement.intent.risk !== 'read');
-    const mayHaveCommitted = !open || (!this.fork.database.single && tags.includes('COMMIT'));
+    const mayHaveCommitted = !open || (!this.fork.database.single && committed);
     await this.fork.journal(this, mayHaveCommitted, (changed) => {
       if (!error) encounter?.afterCommit(changed);
       statement.fault = encounter?.met;
@@ -188,13 +193,16 @@ export class Link {
     else this.pump();
   }
 
-  private lose(): void {
-    this.fork.forget(this);
+  private async lose(): Promise<void> {
     if (this.busy) {
       this.status = IDLE;
       if (this.statement) this.statement.error ??= { code: '08006', message: 'The connection was lost.' };
       this.onReady?.();
+      await this.running;
     } else this.client.end();
+    // A pipeline may have committed and never ended its exchange.
+    if (this.statement) await this.fork.journal(this, true, (changed) => (changed ? false : undefined)).catch(() => {});
+    this.fork.forget(this);
   }
 
   private refuse(): void {

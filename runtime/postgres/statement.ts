@@ -1,21 +1,15 @@
 // One exchange with the server, from a client's query to the server's readiness, as the journal tells it.
-import type { Risk } from '../definition.js';
 import type { MetFault } from '../faults/fault.js';
 import { type Fields, own } from '../json.js';
 import { shortened } from '../text.js';
 import type { Recorded } from '../world/state.js';
-import { VERBS } from './definition.js';
+import { type Intent, intentOf } from './intent.js';
 import type { Table } from './tables.js';
 import { errorIn, type Frame, Reader } from './wire.js';
 
 const MOST_ROWS = 100;
 const MOST_STATEMENTS = 50;
 const LONGEST_TEXT = 4000;
-const COMMENT_OR_TEXT = /--.*|\/\*[\s\S]*?(?:\*\/|$)|'[^']*'/g;
-const WRITE =
-  /(?<!\b(?:for|key|do|on)\s{1,9})\b(insert|update|delete|merge)\b|^(truncate)\b|^(copy)\b[^;]*\bfrom\s+stdin/i;
-const TABLE =
-  /\b(?:from|into|update|truncate|table|join|copy)\s+(?:(?:only|table)\s+)?(?:(?:"[^"]+"|\w+)\.)?(?:"([^"]+)"|(\w+))/gi;
 const INTEGER_TYPES = new Set([20, 21, 23]);
 const SUMMARIES: Readonly<Record<string, string>> = {
   BEGIN: 'Began a transaction',
@@ -32,6 +26,9 @@ export class Statement {
   error?: { code: string; message: string };
   fault?: MetFault;
   recorded = false;
+  /** Whether a COMMIT completed, which may not be among the tags that are kept. */
+  committed = false;
+  private known?: Intent;
   private columns: { name: string; type: number; binary: boolean }[] = [];
   private readonly rows: Fields[] = [];
 
@@ -44,6 +41,7 @@ export class Statement {
   /** @param prepared The connection's statements by name. */
   hearClient({ type, body }: Frame, prepared: Map<string, string>): void {
     const reader = new Reader(body);
+    this.known = undefined;
     if (type === 'Q') this.texts.push(reader.text());
     if (type === 'P') prepared.set(reader.text(), reader.text());
     if (type === 'C' && body[0] === 0x53) prepared.delete(reader.text().slice(1));
@@ -57,7 +55,11 @@ export class Statement {
 
   hearServer(frame: Frame): void {
     const reader = new Reader(frame.body);
-    if (frame.type === 'C' && this.tags.length < MOST_STATEMENTS) this.tags.push(reader.text());
+    if (frame.type === 'C') {
+      const tag = reader.text();
+      this.committed ||= tag === 'COMMIT';
+      this.tags[Math.min(this.tags.length, MOST_STATEMENTS - 1)] = tag;
+    }
     if (frame.type === 'E') this.error = errorIn(frame);
     if (frame.type === 'T') {
       this.columns = reader.list(() => {
@@ -76,19 +78,9 @@ export class Statement {
     }
   }
 
-  /** What its text suggests. That picks faults and words; what changed comes from the server alone. */
-  get intent(): { word: string; verb: string; table?: Table; risk: Risk; operations: string[] } {
-    const sql = this.texts.join(';').slice(0, LONGEST_TEXT).replace(COMMENT_OR_TEXT, ' ').trim();
-    const write = WRITE.exec(sql);
-    const word = (write?.slice(1).find(Boolean) ?? /\w+/.exec(sql)?.[0] ?? 'sql').toLowerCase();
-    const reading = /^(select|with|table|values)$/.test(word) ? 'select' : 'other';
-    const verb = write ? word.replace('copy', 'insert') : /^(commit|end)$/.test(word) ? 'commit' : reading;
-    const table = [...sql.slice(write?.index).matchAll(TABLE)]
-      .map(([, exact, folded]) => this.tables.find(({ name }) => name === (exact ?? folded?.toLowerCase())))
-      .find(Boolean);
-    const risk = own(VERBS, verb)?.risk ?? (verb === 'commit' && this.inWrite ? 'write' : 'read');
-    const operations = table && own(VERBS, verb) ? [`${verb}_${table.resource}`, verb] : [verb];
-    return { word, verb, table, risk, operations };
+  get intent(): Intent {
+    this.known ??= intentOf(this.texts.join('\n;'), this.tables, this.inWrite);
+    return this.known;
   }
 
   /** @param open Whether its transaction goes on. */

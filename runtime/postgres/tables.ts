@@ -15,12 +15,15 @@ export interface Column {
 export interface Table {
   /** Its resource: `invoices`, or outside the public schema `audit_log` for `audit.log`. */
   readonly resource: string;
+  readonly schema: string;
   readonly name: string;
   /** With its schema, quoted. */
   readonly sql: string;
   readonly partitioned: boolean;
   readonly columns: readonly Column[];
   readonly key: readonly string[];
+  /** The key's columns with their types, in SQL. */
+  readonly keyTypes: string;
   /** By column, the table whose whole key it holds, as in `sql`. */
   readonly references: Readonly<Record<string, string>>;
 }
@@ -30,6 +33,7 @@ interface Facts {
   name: string;
   partitioned: boolean;
   key: string[] | null;
+  types: Record<string, string>;
   generated: string[] | null;
   options: Record<string, string[]> | null;
   references: Record<string, [string, string]> | null;
@@ -41,6 +45,7 @@ const FACTS = `
     (SELECT json_agg(a.attname ORDER BY array_position(k.conkey, a.attnum)) FROM pg_constraint k
       JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = ANY(k.conkey)
       WHERE k.conrelid = c.oid AND k.contype = 'p') AS key,
+    (SELECT json_object_agg(attname, format_type(atttypid, atttypmod)) FROM pg_attribute WHERE attrelid = c.oid) AS types,
     (SELECT json_agg(attname) FROM pg_attribute WHERE attrelid = c.oid AND attgenerated <> '') AS generated,
     (SELECT json_object_agg(attname, (SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_enum WHERE enumtypid = atttypid))
       FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0) AS options,
@@ -65,13 +70,15 @@ export async function tablesIn(query: Query): Promise<Table[]> {
   const described = await introspection.getTables({ withInternalKyselyTables: true });
 
   const taken = new Set<string>();
-  return (await query<Facts>(FACTS)).map(({ schema, name, partitioned, key, generated, options, references }) => {
+  return (await query<Facts>(FACTS)).map((facts) => {
+    const { schema, name, partitioned, key, types, generated, options, references } = facts;
     let resource = (schema === 'public' ? name : `${schema}_${name}`).replace(/[^\p{L}\p{N}_]/gu, '_');
     while (taken.has(resource) || resource in Object.prototype) resource += '_';
     taken.add(resource);
     const { columns = [] } = described.find((one) => one.schema === schema && one.name === name) ?? {};
     return {
       resource,
+      schema,
       name,
       sql: qualified([schema, name]),
       partitioned,
@@ -83,6 +90,7 @@ export async function tablesIn(query: Query): Promise<Table[]> {
         options: options?.[column.name] ?? undefined,
       })),
       key: key ?? [],
+      keyTypes: (key ?? []).map((column) => `${quoted(column)} ${types[column]}`).join(', '),
       references: Object.fromEntries(Object.entries(references ?? {}).map(([column, to]) => [column, qualified(to)])),
     };
   });

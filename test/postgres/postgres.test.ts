@@ -1,5 +1,5 @@
 import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { connect as connectSocket } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -11,6 +11,7 @@ import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { loadWorld, mockworld } from '../../dist/index.js';
 import { findBinaries, localCluster } from '../../dist/runtime/postgres/cluster.js';
+import { intentOf } from '../../dist/runtime/postgres/intent.js';
 import { findProgram, hasPythonModule, testWith } from '../support/tools.ts';
 
 const sql = fileURLToPath(new URL('./shop.sql', import.meta.url));
@@ -146,6 +147,64 @@ describe('on a server', () => {
     expect(await read(other)).toEqual(rows);
     const next = "INSERT INTO customers (name) VALUES ('Next') RETURNING id";
     expect((await other.query(next)).rows).toEqual((await db.query(next)).rows);
+  });
+
+  withServer('sees a commit that ends no exchange, or that comes after its client has left', async () => {
+    const { world, db } = await fork();
+    await db.query(`BEGIN; ${'SELECT 1;'.repeat(60)} DELETE FROM stock; COMMIT; BEGIN`);
+    expect(world.state().postgres.stock).toEqual([]);
+    await db.query('ROLLBACK');
+
+    const { connection } = await connect(world.services.postgres);
+    await world.run(async () => {
+      const answers = on(
+        connection.removeAllListeners('parseComplete').removeAllListeners('commandComplete'),
+        'commandComplete',
+      );
+      for (const text of ['BEGIN', 'DELETE FROM orders WHERE id = 1', 'COMMIT']) {
+        connection.parse({ text });
+        connection.bind();
+        connection.execute();
+      }
+      connection.flush();
+      for await (const [{ text }] of answers) if (text === 'COMMIT') break;
+      connection.stream.destroy();
+    });
+    world.assert('order 1 was deleted');
+
+    await world.run(async () => {
+      void codeOf(db.query('SELECT pg_sleep(0.2); DELETE FROM orders'));
+      db.connection.stream.destroy();
+    });
+    world.assert('order 2 was deleted');
+  });
+
+  withServer('keeps state and forks exact under triggers, policies, partitions and awkward values', async () => {
+    const sql = fileURLToPath(new URL('./awkward.sql', import.meta.url));
+    const world = await mockworld('Awkward', { services: ['postgres'], postgres: { sql, pool: 0 } });
+    onTestFinished(() => world.close());
+    const db = await connect(world.services.postgres);
+    await db.query(`SET datestyle = 'SQL, DMY'; INSERT INTO tasks VALUES (1), (2); UPDATE seats SET id = 3 - id;
+      INSERT INTO events_2026 VALUES ('2026-03-02', 2.0);
+      INSERT INTO docs VALUES ('a', 'null', '{"b":1,  "a":2}', '[0:1]={1,2}'), ('b', '[12345678901234567890]', NULL, NULL)`);
+    expect(world.state().postgres).toMatchObject({
+      tasks: [{ done: true }, { done: true }],
+      seats: [
+        { id: 1, name: 'Bo' },
+        { id: 2, name: 'Ana' },
+      ],
+      events: [{ weight: 1.5 }, { day: '2026-03-02' }],
+      secrets: [{ id: 1 }],
+    });
+    const copy = await world.fork();
+    onTestFinished(() => copy.close());
+    const all = ['tasks', 'seats', 'events', 'docs', 'secrets'].map((name) => `SELECT ${name}::text FROM ${name}`);
+    const read = async ({ services }) =>
+      (await (await connect(services.postgres)).query(`${all.join(' UNION ALL ')} ORDER BY 1`)).rows;
+    await world.save(join(scratch, 'awkward.db'));
+    const loaded = await loadWorld(join(scratch, 'awkward.db'));
+    onTestFinished(() => loaded.close());
+    for (const other of [copy, loaded]) expect(await read(other)).toEqual(await read(world));
   });
 
   withServer('resets at the same URL, and saves with no need of the SQL file', async () => {
@@ -319,6 +378,25 @@ with psycopg.connect(sys.argv[1]) as db:
     expect(message).toMatch(/password authentication failed/);
     expect(message).not.toContain('hunter2');
   });
+});
+
+test.each([
+  ['UPDATE notes SET a = 1; DELETE FROM audit.notes', 'destructive update_notes update delete_audit_notes delete'],
+  [
+    'WITH gone AS (DELETE FROM notes RETURNING *) INSERT INTO "audit"."notes" TABLE gone',
+    'destructive delete_notes delete insert_audit_notes insert',
+  ],
+  ['BEGIN; TRUNCATE public.notes', 'destructive truncate_notes truncate'],
+  ['COPY notes FROM stdin', 'write insert_notes insert'],
+  [`SELECT 1 AS "update", $a$ delete $a$, E'\\' insert', n.merge FROM notes n FOR UPDATE`, 'read select_notes select'],
+  ['DROP TABLE notes', 'destructive other'],
+])('reads the risk and operations of %s', (text, wanted) => {
+  const tables = [
+    { schema: 'public', name: 'notes', resource: 'notes' },
+    { schema: 'audit', name: 'notes', resource: 'audit_notes' },
+  ];
+  const { risk, operations } = intentOf(text, tables, false);
+  expect([risk, ...operations].join(' ')).toBe(wanted);
 });
 
 async function serve(env) {
