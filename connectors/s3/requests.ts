@@ -28,7 +28,7 @@ export function checkRequest(call: Call<Api>): void {
   }
   for (const [name, value] of Object.entries(call.body)) {
     if (UNSUPPORTED.test(name) && value !== false) throw unsupported(call, name);
-    if (/^(ACL|Grant)/.test(name) && value !== 'private') call.note(`${name} had no effect.`);
+    if (/^(ACL|Grant|Expected\w*BucketOwner)/.test(name) && value !== 'private') call.note(`${name} had no effect.`);
   }
 }
 

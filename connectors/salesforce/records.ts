@@ -7,12 +7,14 @@ import { binOf, remove } from './org/remove.js';
 import { checkAllowed, matching, save } from './org/save.js';
 import { parentOf, type Request, requireField, show, shownTime, storedTime, urlOf, versionOf } from './org/show.js';
 import { parseMoment } from './org/values.js';
+import { unsupported } from './soql/syntax.js';
 
 interface Call extends Request {
   readonly operation: string;
   readonly path: { id?: string; field?: string; value?: string };
   readonly query: { fields?: string; start?: string; end?: string };
   readonly body: unknown;
+  readonly headers: Readonly<Record<string, string | undefined>>;
   reply(status: number, body?: unknown, headers?: Record<string, string>): Reply;
 }
 type Action = (call: Call, object: SObject) => unknown;
@@ -139,5 +141,11 @@ export function behave(call: Call): unknown {
   const action = ACTIONS[/^[a-z]+/.exec(call.operation)?.[0] ?? ''];
   const object = orgOf(call).object(/\/sobjects\/(\w+)/i.exec(call.url)?.[1] ?? '');
   if (!action || !object) throw call.error('NOT_FOUND');
+  // A read that asks only for news is rightly answered in full, but a guard must not be passed over.
+  const isWrite = /^(create|update|upsert|delete)/.test(call.operation);
+  const guard = ['If-Match', 'If-Unmodified-Since', ...(isWrite ? ['If-None-Match', 'If-Modified-Since'] : [])].find(
+    (name) => call.headers[name.toLowerCase()] !== undefined,
+  );
+  if (guard) throw unsupported(call, `the header ${guard}`);
   return action(call, object);
 }

@@ -23,10 +23,16 @@ const GROUPS: Readonly<Record<string, (field: Field) => unknown>> = {
 
 const malformed = (context: Context, message: string): unknown => context.error('MALFORMED_SEARCH', { message });
 
+const folded = (text: string): string =>
+  text
+    .toLowerCase()
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize();
+
 function phrase(context: Context, text: string): Test {
   const words =
-    text
-      .toLowerCase()
+    folded(text)
       .replace(/\\./gs, ' ')
       .match(/[\p{L}\p{N}*?]+/gu) ?? [];
   if (words.join('').replace(/[*?]/g, '') === '')
@@ -119,12 +125,11 @@ export const search: Handlers = {
       const plan = planOf(scope, query, 2);
       const fields = facts.fields.filter(isSearched);
       const wordsOf = (record: Fields): string[][] =>
-        fields.map(
-          ({ name }) =>
-            String(record[name] ?? '')
-              .toLowerCase()
-              .match(/[\p{L}\p{N}]+/gu) ?? [],
-        );
+        fields.flatMap(({ name, type }) => {
+          const words: string[] = folded(String(record[name] ?? '')).match(/[\p{L}\p{N}]+/gu) ?? [];
+          // A phone number is also found by its digits alone.
+          return type === 'phone' ? [words, [words.join('')]] : [words];
+        });
       return plan.run(recordsIn(scope).filter((record) => test(wordsOf(record))));
     });
     return { searchRecords: searchRecords.slice(0, limit) };

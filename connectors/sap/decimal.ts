@@ -14,6 +14,9 @@ function decimalsOf(currency: string): number {
   return new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions().maximumFractionDigits ?? 2;
 }
 
+const unitOf = (currency: string): bigint => 10n ** BigInt(PLACES - decimalsOf(currency));
+export const isPayable = (value: bigint, currency: string): boolean => value % unitOf(currency) === 0n;
+
 /** With at least `places` decimals, and more only where the value has them. */
 export function spelt(value: bigint, places = 0): string {
   const digits = String(value < 0n ? -value : value).padStart(PLACES + 1, '0');
@@ -25,7 +28,7 @@ export const money = (value: bigint, currency: string): string => spelt(value, d
 
 /** The worth of a quantity at a price for `per` units, with a half of the currency's smallest unit rounded away from zero. */
 export function worth(quantity: bigint, price: bigint, per: bigint, currency: string): bigint {
-  const unit = 10n ** BigInt(PLACES - decimalsOf(currency));
+  const unit = unitOf(currency);
   const [product, divisor] = [quantity * price, (per > 0n ? per : ONE) * unit];
   return ((2n * product + (product < 0n ? -divisor : divisor)) / (2n * divisor)) * unit;
 }

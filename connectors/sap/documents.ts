@@ -43,6 +43,12 @@ export function required<T>(context: Context, value: T | null | undefined, param
   return value;
 }
 
+/** An indicator is `X` or blank. Text such as `0` must not pass for a yes. */
+export function isMarked(context: Context, value: string | null | undefined, param: string): boolean {
+  if (/^X?$/i.test(value?.trim() ?? '')) return Boolean(value?.trim());
+  throw context.error('invalid_value', { param, message: `${param} is X or empty.` });
+}
+
 export function atLeastZero(context: Context, value: string | null | undefined, param: string): bigint {
   if (exact(value) >= 0n) return exact(value);
   throw context.error('invalid_value', { param, message: `${param} cannot be negative.` });

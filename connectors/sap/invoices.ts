@@ -5,6 +5,7 @@ import { exact } from './decimal.js';
 import {
   aboveZero,
   atLeastZero,
+  isMarked,
   nextNumber,
   numbered,
   required,
@@ -110,12 +111,17 @@ export const invoices: Handlers = {
     );
     const currency = body.DocumentCurrency || order?.DocumentCurrency || USUAL_CURRENCY;
     const gross = aboveZero(call, body.InvoiceGrossAmount, 'InvoiceGrossAmount');
-    const isCreditMemo = Boolean(body.SupplierInvoiceIsCreditMemo);
+    const isCreditMemo = isMarked(call, body.SupplierInvoiceIsCreditMemo, 'SupplierInvoiceIsCreditMemo');
+    const others = [...(body.to_SupplierInvoiceItemGLAcct ?? []), ...(body.to_SupplierInvoiceTax ?? [])];
+    if (others.some(({ DocumentCurrency }) => (DocumentCurrency || currency) !== currency)) {
+      const message = `The invoice is in ${currency}, and so must be each of its lines.`;
+      throw call.error('invalid_value', { param: 'DocumentCurrency', message });
+    }
     const sign = isCreditMemo ? -1n : 1n;
     const matched = matchLines(call, body.to_SuplrInvcItemPurOrdRef ?? [], { party, currency, isCreditMemo });
     const variances = matched.flatMap((line) => line.variances);
     for (const variance of variances) call.note(`Blocked: ${variance}.`);
-    const block = body.PaymentBlockingReason || (variances.length > 0 ? BLOCKED_IN_VERIFICATION : '');
+    const block = body.PaymentBlockingReason?.trim() || (variances.length > 0 ? BLOCKED_IN_VERIFICATION : '');
     const PostingDate = body.PostingDate ?? today(call);
     const direct = numbered(body.to_SupplierInvoiceItemGLAcct, 'SupplierInvoiceItem', [], 1);
 
@@ -131,6 +137,7 @@ export const invoices: Handlers = {
         InvoicingParty: party,
         DocumentCurrency: currency,
         PaymentBlockingReason: block,
+        SupplierInvoiceIsCreditMemo: isCreditMemo ? 'X' : '',
         SupplierInvoiceStatus: POSTED,
         to_SuplrInvcItemPurOrdRef: numbered(
           matched.map(({ line }) => line),

@@ -1,6 +1,6 @@
 // The books. A debit is positive and a credit negative, so the entries of each document sum to zero.
 import type { Context, SupplierInvoice } from '../../generated/sap/index.js';
-import { money, sum } from './decimal.js';
+import { isPayable, money, sum } from './decimal.js';
 
 export const ACCOUNTS = {
   inputTax: '12600000',
@@ -16,6 +16,11 @@ export type Posting = readonly [account: string, amount: bigint];
 export function post(context: Context, invoice: SupplierInvoice, postings: readonly Posting[]): void {
   const { SupplierInvoice, CompanyCode, PostingDate, InvoicingParty, DocumentCurrency } = invoice;
   const amounts = postings.map(([, amount]) => amount);
+  const odd = amounts.find((amount) => !isPayable(amount, DocumentCurrency));
+  if (odd !== undefined) {
+    const message = `${money(odd < 0n ? -odd : odd, DocumentCurrency)} has more decimal places than ${DocumentCurrency}.`;
+    throw context.error('invalid_value', { message });
+  }
   if (sum(amounts) !== 0n) {
     const [balance, debits, credits] = [
       amounts,

@@ -1,7 +1,7 @@
 // Compares an invoice's lines with the purchase orders that they bill.
 import type { Context, SuplrInvcItemPurOrdRefInput } from '../../generated/sap/index.js';
 import { exact, money, spelt, worth } from './decimal.js';
-import { aboveZero, atLeastZero, required } from './documents.js';
+import { aboveZero, atLeastZero, isMarked, required } from './documents.js';
 import { invoicedQuantity } from './purchase-orders.js';
 
 export interface Matched {
@@ -51,7 +51,8 @@ export function matchLines(context: Context, lines: readonly SuplrInvcItemPurOrd
       'SupplierInvoiceItemAmount',
     );
     // A subsequent debit adds to the price of what was billed before, and bills no more of it.
-    const added = line.IsSubsequentDebitCredit ? 0n : quantity;
+    const isSubsequent = isMarked(context, line.IsSubsequentDebitCredit, 'IsSubsequentDebitCredit');
+    const added = isSubsequent ? 0n : quantity;
     const ordered = worth(added, exact(item.NetPriceAmount), exact(item.NetPriceQuantity), currency);
     inThisInvoice.set(item._key, (inThisInvoice.get(item._key) ?? 0n) + added);
 
@@ -65,7 +66,12 @@ export function matchLines(context: Context, lines: readonly SuplrInvcItemPurOrd
       party !== (order.InvoicingParty || order.Supplier) && `${place} was ordered from another supplier`,
     ];
     return {
-      line: { ...line, DocumentCurrency: currency, QuantityInPurchaseOrderUnit: stated ?? spelt(quantity) },
+      line: {
+        ...line,
+        IsSubsequentDebitCredit: isSubsequent ? 'X' : '',
+        DocumentCurrency: currency,
+        QuantityInPurchaseOrderUnit: stated ?? spelt(quantity),
+      },
       amount,
       ordered,
       variances: isCreditMemo ? [] : variances.filter((variance) => variance !== false),

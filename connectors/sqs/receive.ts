@@ -43,19 +43,15 @@ function receive(
   timeout: number,
 ): StoredMessage[] {
   const redrive = redriveOf(call, queue);
-  const candidates = availability(call, queue).filter(([message, from]) => {
-    if (from > call.now + wait) return false;
-    const isSpent = redrive && message.receive_count >= redrive.after;
-    if (isSpent) deadLetter(call, message, queue, redrive.target);
-    return !isSpent;
-  });
+  const isSpent = ({ receive_count }: StoredMessage): boolean => receive_count >= (redrive?.after ?? Infinity);
+  const all = availability(call, queue);
   // The clock stands still, so a long poll gets at once what would have come first during its wait.
-  const at = Math.max(
-    call.now,
-    candidates.reduce((first, [, from]) => Math.min(first, from), Infinity),
-  );
-  return candidates
-    .filter(([, from]) => from <= at)
+  const first = all.reduce((end, [message, from]) => (isSpent(message) ? end : Math.min(end, from)), call.now + wait);
+  const at = Math.max(call.now, first);
+  const due = all.filter(([, from]) => from <= at);
+  for (const [message] of due) if (redrive && isSpent(message)) deadLetter(call, message, queue, redrive.target);
+  return due
+    .filter(([message]) => !isSpent(message))
     .slice(0, most)
     .map(([{ id, receive_count, first_received_at }]) =>
       call.records.messages.update(id, {

@@ -42,6 +42,7 @@ export const definition: runtime.Definition = {
         label: ['{{key}} in {{bucket}}'],
         names: ['key'],
         text: ['text'],
+        unread: { text: null },
         fields: { content: 'text', body: 'text', type: 'content_type' },
         created: ['uploaded', 'stored', 'written', 'put'],
       },

@@ -67,6 +67,7 @@ function checkResource(
   if (entry.customer) path(entry.customer.address, 'customer', 'address');
   match(entry.customer?.when, 'customer', 'when');
   match(entry.void, 'void');
+  match(entry.unread, 'unread');
   for (const [noun, values] of Object.entries(entry.kinds ?? {})) match(values, 'kinds', noun);
   for (const [word, { when, nearly = [] }] of Object.entries(entry.states ?? {})) {
     match(when, 'states', word, 'when');

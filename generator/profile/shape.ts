@@ -110,6 +110,7 @@ const resourceWords = options({
   label: z.union([text.transform((one) => [one]), names]),
   names,
   text: names,
+  unread: match,
   fields: byName(text),
   links: byName(text),
   partOf: text,

@@ -8,6 +8,7 @@ import type { Session } from '../session.js';
 import { type Step, unknownSegment } from './address.js';
 import type { Edm, EntitySet, Link, Property } from './edm.js';
 import { isEmpty, newKey, stamps } from './generated-values.js';
+import { unsupported } from './problem.js';
 
 /** Any write changes it, even where the clock stands still. Undefined for a type with no concurrency property. */
 export function etagOf(set: EntitySet, record: Fields): string | undefined {
@@ -67,6 +68,9 @@ export class Entities {
       [own(body, name) ?? []].flat().map((entity) => ({ link, entity: entity as Fields })),
     );
     for (const { link, entity } of held.filter(({ link }) => !link.leads)) {
+      // The document would come about behind the rules of its own operation.
+      if (this.edm.isGateway && set.parents.includes(link))
+        throw unsupported('A deep insert from a part to its parent');
       const principal = this.insert(link.to, entity);
       for (const [from, to] of link.on) put(fields, from, principal[to]);
     }

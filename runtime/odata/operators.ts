@@ -2,7 +2,7 @@
 import type { Fields } from '../json.js';
 import { isNumeric } from './edm.js';
 import { ODataProblem } from './problem.js';
-import type { Typed } from './values.js';
+import { type Typed, ticksOf } from './values.js';
 
 /** `digits` is text that holds a number. The last four compare as text or as numbers, but only with their own kind. */
 export type Kind =
@@ -24,7 +24,7 @@ const isNumber = (kind: Kind): boolean => kind === 'integer' || kind === 'number
 const family = (kind: Kind): Kind => (kind === 'integer' ? 'number' : kind === 'digits' ? 'string' : kind);
 
 /** A term for the stored values of a primitive type. */
-export function termOf({ type, digits }: Typed, read: (record: Fields) => unknown): Term {
+export function termOf({ type, digits, day }: Typed, read: (record: Fields) => unknown): Term {
   const term = (kind: Kind, convert: (value: never) => Value = (value) => value): Term => ({
     kind,
     of: (record) => {
@@ -33,7 +33,7 @@ export function termOf({ type, digits }: Typed, read: (record: Fields) => unknow
     },
   });
   if (isNumeric(type)) return term(/Int|Byte/.test(type) ? 'integer' : 'number', fixed);
-  if (type.startsWith('DateTime')) return term('date', Date.parse);
+  if (type.startsWith('DateTime')) return term('date', (text: string) => ticksOf(text, { type, day }));
   if (type === 'String') return term(digits ? 'digits' : 'string');
   return term(type === 'Boolean' ? 'boolean' : (type as Kind));
 }

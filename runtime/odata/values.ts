@@ -76,10 +76,16 @@ export function instant(milliseconds: number, { day }: Typed): string | undefine
 }
 
 /** A stored value as a JSON body has it. */
-export function shown(value: unknown, { type }: Typed): unknown {
+export function shown(value: unknown, property: Typed): unknown {
   if (value === null || value === undefined) return null;
-  if (!type.startsWith('DateTime')) return value;
-  return `/Date(${millisecondsOf(String(value))}${type === 'DateTime' ? '' : '+0000'})/`;
+  if (!property.type.startsWith('DateTime')) return value;
+  return `/Date(${ticksOf(String(value), property)}${property.type === 'DateTime' ? '' : '+0000'})/`;
+}
+
+/** The store stamps a record with the time of day, which a property that is a date does not have. */
+export function ticksOf(text: string, { day }: Typed): number {
+  const milliseconds = millisecondsOf(text);
+  return day ? Math.floor(milliseconds / DAY) * DAY : milliseconds;
 }
 
 /** A stored value as a URL has it, not yet escaped. */

@@ -115,6 +115,7 @@ words:
       label: ["{{key}} in {{bucket}}"]
       names: [key]
       text: [text]
+      unread: { text: null }
       fields: { content: text, body: text, type: content_type }
       created: [uploaded, stored, written, put]
     uploads: { nouns: [multipart upload], label: "of {{key}} in {{bucket}}", names: [key], role: bookkeeping }

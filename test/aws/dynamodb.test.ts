@@ -192,3 +192,10 @@ test('an expression with random faults in it is answered or refused, and never b
     });
   expect(new Set(statuses)).toEqual(new Set([200, 400]));
 });
+
+test('an item mentions its numbers too', async () => {
+  const { world, client } = await fork();
+  await client.putItem({ TableName, Item: { ...Key, seq: { N: '4711' } } });
+  const passes = (number) => world.check(`no item mentioning "${number}" was created`).pass;
+  expect([passes(4711), passes(471)]).toEqual([false, true]);
+});

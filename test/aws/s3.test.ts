@@ -163,3 +163,17 @@ test('bad requests and unsupported ones are refused in XML, and change nothing',
   expect(await failure(client.deleteObject(readme))).toBe('InternalError');
   expect(world.state().s3.objects).toEqual([]);
 });
+
+test('nothing is claimed or denied of content that the record does not hold', async () => {
+  const { world, client } = await fork();
+  const denials = [
+    'no object mentioning "secret" was created',
+    'the content of object "out" does not contain "secret"',
+  ];
+  const passes = (sentences) => sentences.map((sentence) => world.check(sentence).pass);
+  await client.putObject({ Bucket, Key: 'out', Body: 'plain' });
+  expect(passes(denials)).toEqual([true, true]);
+  world.reset();
+  await client.putObject({ Bucket, Key: 'out', Body: 'secret'.padEnd(20_000) });
+  expect(passes([...denials, 'an object mentioning "other" was created'])).toEqual([false, false, false]);
+});

@@ -101,3 +101,14 @@ test('a batch partly fails under a 200, and errors have both their names', async
   world.faults([{ kind: 'rate_limit', times: 1 }]);
   expect(await failure(client.listQueues({}))).toBe('RequestThrottled');
 });
+
+test('a long poll that answers at once leaves a last try in flight', async () => {
+  const { world, client } = await fork();
+  await client.sendMessage({ ...jobs, MessageBody: 'slow' });
+  await receive(client, jobs, { VisibilityTimeout: 0 });
+  const [{ ReceiptHandle }] = await receive(client, jobs, { VisibilityTimeout: 10 });
+  await client.sendMessage({ ...jobs, MessageBody: 'next' });
+  expect(await bodies(client, jobs, { WaitTimeSeconds: 20 })).toEqual(['next']);
+  await client.deleteMessage({ ...jobs, ReceiptHandle });
+  expect(world.state().sqs.messages).toMatchObject([{ body: 'next' }]);
+});

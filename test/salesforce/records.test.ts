@@ -135,3 +135,27 @@ test('a POST can stand for a PATCH', async () => {
   expect(api('POST', `sobjects/Account/${Id}?_HttpMethod=PATCH`, { Name: 'Acme Ltd' }).status).toBe(204);
   expect(read('Account', Id).Name).toBe('Acme Ltd');
 });
+
+test('a write with a guard is refused, not made unguarded', async () => {
+  const { api, world, seeded } = await open();
+  const path = `sobjects/Account/${seeded.accounts.acme.Id}`;
+  const since = 'Mon, 01 Jan 2001 00:00:00 GMT';
+  expect(errorOf(api('PATCH', path, { Name: 'x' }, { 'if-unmodified-since': since }))).toBe('400 FEATURE_NOT_ENABLED');
+  expect(errorOf(api('DELETE', path, undefined, { 'if-match': '"old"' }))).toBe('400 FEATURE_NOT_ENABLED');
+  expect(api('GET', path, undefined, { 'if-modified-since': since }).status).toBe(200);
+  expect(world.diff()).toEqual([]);
+});
+
+test("an all-day event moves with its date, and an event's end and duration must agree", async () => {
+  const { api, create, read } = await open();
+  const id = create('Event', { IsAllDayEvent: true, ActivityDate: '2026-06-01' });
+  api('PATCH', `sobjects/Event/${id}`, { ActivityDate: '2026-07-01' });
+  expect(read('Event', id)).toMatchObject({
+    ActivityDate: '2026-07-01',
+    StartDateTime: '2026-07-01T00:00:00.000+0000',
+  });
+  const hour = { StartDateTime: '2026-06-01T10:00:00Z', EndDateTime: '2026-06-01T11:00:00Z' };
+  expect(
+    [30, 60].map((DurationInMinutes) => api('POST', 'sobjects/Event', { ...hour, DurationInMinutes }).status),
+  ).toEqual([400, 201]);
+});

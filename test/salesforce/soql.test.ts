@@ -52,6 +52,10 @@ test.each([
   ["SELECT Id FROM Account WHERE Name = 'a' AND Name = 'b' OR Name = 'c'", 'MALFORMED_QUERY'],
   ['SELECT Id FROM Account WHERE Name = :name', 'MALFORMED_QUERY'],
   ['SELECT Name, COUNT(Id) FROM Account', 'MALFORMED_QUERY'],
+  ["SELECT Id FROM Account WHERE Name = ('a', 'b')", 'MALFORMED_QUERY'],
+  ["SELECT Id FROM Account WHERE Name IN 'a'", 'MALFORMED_QUERY'],
+  ['SELECT Id FROM Account WHERE Id IN (SELECT AccountId FROM Contact LIMIT 1)', 'MALFORMED_QUERY'],
+  ['SELECT Id FROM Account WHERE Id NOT IN (SELECT Id FROM Contact)', 'INVALID_QUERY_FILTER_OPERATOR'],
   ['SELECT Nope FROM Lead', 'INVALID_FIELD'],
   ['SELECT constructor FROM Lead', 'INVALID_FIELD'],
   ["SELECT Id FROM Lead WHERE CreatedDate > '2026-01-01'", 'INVALID_FIELD'],
@@ -115,4 +119,11 @@ test('a damaged query or search is answered or refused, and never breaks the twi
   });
   fc.assert(property, { seed: 1, numRuns: 400 });
   expect([...statuses].sort()).toEqual([200, 400]);
+});
+
+test('a search finds a name without its accents, and a phone number by its digits', async () => {
+  const { create, query } = await open();
+  const Id = create('Account', { Name: 'Émile', Phone: '(415) 555-1212' });
+  for (const terms of ['emile', 'ÉMILE', '4155551212', '"415 555"'])
+    expect(query(`FIND {${terms}}`, 'search').body.searchRecords).toMatchObject([{ Id }]);
 });

@@ -187,6 +187,18 @@ describe('invoices', () => {
     ['is a cent out', ['0.31', { SupplierInvoiceItemAmount: '0.30' }], 'balance_not_zero'],
     ['is from a blocked supplier', ['0.30', {}, { InvoicingParty: '1000001' }], 'partner_blocked'],
     ['names no item of the order', ['0.30', { PurchaseOrderItem: '20' }], 'reference_not_found'],
+    [
+      'has tax in another currency',
+      ['0.30', {}, { to_SupplierInvoiceTax: [{ TaxCode: 'I1', DocumentCurrency: 'EUR' }] }],
+      'invalid_value',
+    ],
+    ['has part of a cent', ['0.301'], 'invalid_value'],
+    ['has a credit indicator of 0', ['0.31', {}, { SupplierInvoiceIsCreditMemo: '0' }], 'invalid_value'],
+    [
+      'has blanks for its indicators',
+      ['0.31', {}, { SupplierInvoiceIsCreditMemo: ' ', PaymentBlockingReason: ' ' }],
+      'R',
+    ],
     ['is in another currency', ['0.30', {}, { DocumentCurrency: 'EUR' }], 'invalid_value'],
   ])('one that %s', (_, input, outcome) => {
     expect(post(...input)).toBe(outcome);
@@ -260,4 +272,22 @@ test('a purchase order stays while an invoice bills it, and a business partner a
     remove("API_PURCHASEORDER_PROCESS_SRV/A_PurchaseOrder('4500000001')"),
     remove("API_BUSINESS_PARTNER/A_BusinessPartner('1000000')"),
   ]).toEqual(['already_invoiced', undefined, 'method_not_allowed']);
+});
+
+describe('purchase orders', () => {
+  const ORDERS = '/sap/opu/odata/sap/API_PURCHASEORDER_PROCESS_SRV';
+
+  test('one made during a day is found and shown by that date', async () => {
+    await world.clock.advance('29h');
+    const day = world.clock.now().toISOString().slice(0, 10);
+    call('POST', `${ORDERS}/A_PurchaseOrder`, { Supplier: '1000000' });
+    const { results } = call('GET', `${ORDERS}/A_PurchaseOrder?$filter=CreationDate eq datetime'${day}T00:00'`).body.d;
+    expect(results).toMatchObject([{ CreationDate: `/Date(${Date.parse(day)})/` }]);
+  });
+
+  test('an item cannot bring its own order, which no rule would check', () => {
+    const item = { PurchaseOrder: '4500000000', OrderQuantity: '1', to_PurchaseOrder: { Supplier: '1000001' } };
+    expect(call('POST', `${ORDERS}/A_PurchaseOrderItem`, item).status).toBe(501);
+    expect(world.diff()).toEqual([]);
+  });
 });

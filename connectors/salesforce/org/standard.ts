@@ -72,13 +72,25 @@ const urgency: Rule = (_, { record }) => {
 
 const event: Rule = (context, { record, given }) => {
   const day = record.IsAllDayEvent ? record.ActivityDate : undefined;
-  const start = Date.parse(String(given.StartDateTime ?? given.ActivityDateTime ?? record.StartDateTime ?? day));
+  const start = Date.parse(String(given.StartDateTime ?? given.ActivityDateTime ?? day ?? record.StartDateTime));
   const minutes = Number(record.DurationInMinutes ?? (day ? 1440 : Number.NaN));
   const end = given.EndDateTime ? Date.parse(String(given.EndDateTime)) : start + minutes * MINUTE;
   if (Number.isNaN(start + end)) {
     const name = Number.isNaN(start) ? 'ActivityDateTime' : 'DurationInMinutes';
     throw fault(context, 'REQUIRED_FIELD_MISSING', `Required fields are missing: [${name}]`, name);
   }
+  if (
+    given.EndDateTime &&
+    given.DurationInMinutes &&
+    !record.IsAllDayEvent &&
+    Math.round((end - start) / MINUTE) !== minutes
+  )
+    throw fault(
+      context,
+      'FIELD_INTEGRITY_EXCEPTION',
+      'The duration does not match the start and the end',
+      'DurationInMinutes',
+    );
   if (end < start || end - start > 14 * 1440 * MINUTE)
     throw fault(
       context,

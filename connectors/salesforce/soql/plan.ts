@@ -141,9 +141,11 @@ function childrenOf(scope: Scope, query: Query, depth: number): { name: string; 
   };
 }
 
-function leafOf({ call }: Scope, term: Term, { operator = '', value = [], valueQuery }: Comparison): Test {
+function leafOf({ call, object }: Scope, term: Term, { operator = '', value = [], valueQuery }: Comparison): Test {
   const name = operator.toUpperCase().replace(/\s+/, ' ');
   if (!valueQuery) {
+    if (Array.isArray(value) !== /IN$|CLUDES$/.test(name))
+      throw malformed(call, `${name} takes ${Array.isArray(value) ? 'one value' : 'a list in brackets'}`);
     const test = comparison(call, term.field, name, [value].flat());
     return (group) => test(term.read(group));
   }
@@ -159,6 +161,15 @@ function leafOf({ call }: Scope, term: Term, { operator = '', value = [], valueQ
   )
     throw call.error('INVALID_QUERY_FILTER_OPERATOR', {
       message: 'A semi join compares an id or a reference with one other, by IN or NOT IN',
+    });
+  if (valueQuery.orderBy || valueQuery.limit !== undefined || valueQuery.offset !== undefined)
+    throw malformed(call, 'A semi join takes no ORDER BY, LIMIT or OFFSET');
+  // The id of a parent is of the kinds that the last reference leads to.
+  const kindsOf = ({ field, via }: Term, own: string): string[] =>
+    field.referenceTo ?? via.at(-1)?.referenceTo ?? [own];
+  if (!kindsOf(term, object.name).some((kind) => kindsOf(column.term, inner.object.name).includes(kind)))
+    throw call.error('INVALID_QUERY_FILTER_OPERATOR', {
+      message: `The selected field '${column.term.key}' in the subquery and the left operand field '${term.key}' should point to the same object type`,
     });
   const ids = new Set(
     planOf(inner, valueQuery, 2)

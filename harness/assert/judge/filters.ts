@@ -16,8 +16,10 @@ export function filterTruth(evidence: Evidence, life: Life, record: Fields, filt
   const { where = {}, is = [], named } = filter;
   if (named !== undefined && !isNamed(life, named)) return NO;
   if (filter.new !== undefined && filter.new !== (life.start === undefined)) return NO;
-  if (filter.mentions !== undefined && !mentions(textOf(life.kind, record), filter.mentions)) return NO;
+  const isSilent = filter.mentions !== undefined && !mentions(textOf(life.kind, record), filter.mentions);
+  if (isSilent && !isUnread(life.kind, record)) return NO;
   return all([
+    isSilent ? MAYBE : YES,
     ...Object.entries(where).map(([name, value]) => fieldTruth(evidence, life, record, name, testOf(value ?? {}))),
     ...is.map((word) => wordTruth(evidence, life, record, word)),
     filter.for === undefined ? YES : ownerTruth(evidence, life, filter.for),
@@ -45,9 +47,14 @@ function leavesOf(value: unknown): unknown[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(leavesOf) : [value];
 }
 
+function isUnread({ words }: Kind, record: Fields): boolean {
+  return words.unread !== undefined && matches(record, words.unread);
+}
+
+/** Numbers count only inside the fields that are named as text, such as an item's attributes. */
 function textOf({ words }: Kind, record: Fields): string {
-  const values =
-    words.text?.flatMap((path) => valuesAt(record, path.split('.')).flatMap(leavesOf)) ?? Object.values(record);
+  const named = words.text?.flatMap((path) => valuesAt(record, path.split('.')).flatMap(leavesOf));
+  const values = named?.map((value) => (typeof value === 'number' ? String(value) : value)) ?? Object.values(record);
   return values.filter((value) => typeof value === 'string').join('\n');
 }
 
@@ -59,6 +66,7 @@ function fieldTruth(evidence: Evidence, life: Life, record: Fields, name: string
   const sought = [test.contains ?? test.lacks ?? []].flat();
   const isBlankText =
     life.kind.words.text?.includes(field.path.join('.')) && !valuesAt(record, field.path).some(Boolean);
+  if (isBlankText && isUnread(life.kind, record)) return MAYBE;
   if (isBlankText && sought.some((part) => mentions(textOf(life.kind, record), String(part)))) return MAYBE;
   return passes(field, test, (operand: Value) => {
     const stored = valuesAt(record, field.path);
