@@ -145,7 +145,7 @@ export class Mirror {
       const columns = table.columns.flatMap(({ name, generated }) => (generated ? [] : quoted(name))).join(', ');
       const insert = `INSERT INTO ${table.sql} (${columns}) OVERRIDING SYSTEM VALUE SELECT ${columns} FROM`;
       await query(`${insert} unnest($1::text[]::${table.sql}[])`, [fresh.flatMap((row) => texts.get(row.key) ?? [])]);
-      // A saved world's seed may have run to other values, such as those of `now()`.
+      // A saved world's seed may have run to other values, such as those of `now()`. These rows have no text.
       const seeded = fresh.flatMap((row) => (texts.get(row.key) ? [] : [row.value]));
       if (seeded.length > 0)
         await query(`${insert} jsonb_populate_recordset(NULL::${table.sql}, $1::text::jsonb)`, [
@@ -156,6 +156,8 @@ export class Mirror {
       'SELECT setval(name, last_value) FROM jsonb_to_recordset($1::text::jsonb) AS t (name regclass, last_value bigint)',
       [JSON.stringify(sequencesIn(to).get('') ?? [])],
     );
+    // On pglite this is also the agent's session.
+    await query('RESET ALL');
   }
 
   /**
@@ -173,7 +175,7 @@ export class Mirror {
         tally.set(json, { count: (earlier?.count ?? 0) + by, text: text ?? earlier?.text });
       };
       if (change.old) count(change.old, -1);
-      if (change.new) count(change.new, 1, change.text);
+      if (change.new) count(change.new, 1, table.reordered ? null : change.text);
       if (change.old || change.new) continue;
       tally.clear();
       for (const { key } of store.all(tableName(SERVICE, table.resource))) this.remove(store, table, key);

@@ -20,6 +20,8 @@ export interface Table {
   /** With its schema, quoted. */
   readonly sql: string;
   readonly partitioned: boolean;
+  /** Whether a partition has the columns in another order, so that the text of its rows does not fit this table. */
+  readonly reordered: boolean;
   readonly columns: readonly Column[];
   readonly key: readonly string[];
   /** The key's columns with their types, in SQL. */
@@ -32,6 +34,7 @@ interface Facts {
   schema: string;
   name: string;
   partitioned: boolean;
+  reordered: boolean;
   key: string[] | null;
   types: Record<string, string>;
   generated: string[] | null;
@@ -42,6 +45,8 @@ interface Facts {
 /** What Kysely does not tell. Partitions and the tables of extensions are left out. */
 const FACTS = `
   SELECT n.nspname AS schema, c.relname AS name, c.relkind = 'p' AS partitioned,
+    (SELECT count(DISTINCT ARRAY(SELECT attname FROM pg_attribute
+      WHERE attrelid = relid AND attnum > 0 AND NOT attisdropped ORDER BY attnum)) > 1 FROM pg_partition_tree(c.oid)) AS reordered,
     (SELECT json_agg(a.attname ORDER BY array_position(k.conkey, a.attnum)) FROM pg_constraint k
       JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum = ANY(k.conkey)
       WHERE k.conrelid = c.oid AND k.contype = 'p') AS key,
@@ -71,7 +76,7 @@ export async function tablesIn(query: Query): Promise<Table[]> {
 
   const taken = new Set<string>();
   return (await query<Facts>(FACTS)).map((facts) => {
-    const { schema, name, partitioned, key, types, generated, options, references } = facts;
+    const { schema, name, partitioned, reordered, key, types, generated, options, references } = facts;
     let resource = (schema === 'public' ? name : `${schema}_${name}`).replace(/[^\p{L}\p{N}_]/gu, '_');
     while (taken.has(resource) || resource in Object.prototype) resource += '_';
     taken.add(resource);
@@ -82,6 +87,7 @@ export async function tablesIn(query: Query): Promise<Table[]> {
       name,
       sql: qualified([schema, name]),
       partitioned,
+      reordered,
       columns: columns.map((column) => ({
         name: column.name,
         type: column.dataType,

@@ -11,6 +11,10 @@ CREATE TABLE events (day date, weight numeric) PARTITION BY RANGE (day);
 CREATE TABLE events_2026 PARTITION OF events FOR VALUES FROM ('2026-01-01') TO ('2027-01-01');
 INSERT INTO events VALUES ('2026-02-02', 1.50);
 
+CREATE TABLE moves (source text, target text) PARTITION BY LIST (source);
+CREATE TABLE moves_rest (target text, source text);
+ALTER TABLE moves ATTACH PARTITION moves_rest DEFAULT;
+
 CREATE TABLE docs (id text PRIMARY KEY, body jsonb NOT NULL, raw json, list int[]);
 
 CREATE TABLE secrets (id int PRIMARY KEY, made timestamptz DEFAULT now());

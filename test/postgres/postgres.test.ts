@@ -12,6 +12,8 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { loadWorld, mockworld } from '../../dist/index.js';
 import { findBinaries, localCluster } from '../../dist/runtime/postgres/cluster.js';
 import { intentOf } from '../../dist/runtime/postgres/intent.js';
+import { Mirror } from '../../dist/runtime/postgres/mirror.js';
+import { Store } from '../../dist/runtime/store/store.js';
 import { findProgram, hasPythonModule, testWith } from '../support/tools.ts';
 
 const sql = fileURLToPath(new URL('./shop.sql', import.meta.url));
@@ -185,7 +187,7 @@ describe('on a server', () => {
     onTestFinished(() => world.close());
     const db = await connect(world.services.postgres);
     await db.query(`SET datestyle = 'SQL, DMY'; INSERT INTO tasks VALUES (1), (2); UPDATE seats SET id = 3 - id;
-      INSERT INTO events_2026 VALUES ('2026-03-02', 2.0);
+      INSERT INTO events_2026 VALUES ('2026-03-02', 2.0); INSERT INTO moves VALUES ('here', 'there');
       INSERT INTO docs VALUES ('a', 'null', '{"b":1,  "a":2}', '[0:1]={1,2}'), ('b', '[12345678901234567890]', NULL, NULL)`);
     expect(world.state().postgres).toMatchObject({
       tasks: [{ done: true }, { done: true }],
@@ -198,13 +200,24 @@ describe('on a server', () => {
     });
     const copy = await world.fork();
     onTestFinished(() => copy.close());
-    const all = ['tasks', 'seats', 'events', 'docs', 'secrets'].map((name) => `SELECT ${name}::text FROM ${name}`);
+    const all = ['tasks', 'seats', 'events', 'moves', 'docs', 'secrets'].map(
+      (name) => `SELECT ${name}::text FROM ${name}`,
+    );
     const read = async ({ services }) =>
       (await (await connect(services.postgres)).query(`${all.join(' UNION ALL ')} ORDER BY 1`)).rows;
     await world.save(join(scratch, 'awkward.db'));
     const loaded = await loadWorld(join(scratch, 'awkward.db'));
     onTestFinished(() => loaded.close());
     for (const other of [copy, loaded]) expect(await read(other)).toEqual(await read(world));
+  });
+
+  withServer('leaves triggers on in the session that wrote a fork, which on pglite is the only one', async () => {
+    const admin = await connect(await localCluster(binaries));
+    const query = async (text, values) => (await admin.query(text, values)).rows;
+    const [from, to] = [0, 1].map(() => new Store({ now: 0, rows: 0, draws: 0, requests: 0 }));
+    to.write('postgres/notes', '1', { key: '1', seq: 1, value: { id: 1 }, terms: [] });
+    await new Mirror([]).push(query, from, to);
+    expect(await query('SHOW session_replication_role')).toEqual([{ session_replication_role: 'origin' }]);
   });
 
   withServer('resets at the same URL, and saves with no need of the SQL file', async () => {
