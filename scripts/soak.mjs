@@ -22,10 +22,13 @@ const args = ['--expose-gc', '--import', PROBE, bin, 'serve', 'stripe', 'zendesk
 const server = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit', 'ipc'] });
 process.on('exit', () => server.kill('SIGKILL'));
 const { control, services } = JSON.parse(await once(server.stdout, 'data'));
-const counts = { requests: 0, forks: 0, resets: 0 };
+const counts = { requests: 0, forks: 0, resets: 0, limited: 0 };
 const errors = [];
 /** Odd while a reset is under way. */
 let epoch = 0;
+/** While memory is read, connections stay open and wait for this, so that no fork or request is counted. */
+let held;
+let busy = 0;
 
 function call(agent, method, url, body = '', wanted = [200, 201]) {
   const type = body.startsWith('{') ? 'application/json' : 'application/x-www-form-urlencoded';
@@ -54,12 +57,16 @@ async function shop(agent, { stripe, zendesk }) {
   await call(agent, 'POST', `${stripe}/v1/refunds`, `charge=${charge.id}&amount=1`);
   await call(agent, 'GET', `${stripe}/v1/charges?limit=3`);
   await call(agent, 'POST', `${stripe}/v1/customers`, 'colour=red', [400]);
-  await call(agent, 'POST', `${zendesk}/api/v2/tickets`, '{"ticket":{"comment":{"body":"Hello"}}}');
+  // Zendesk's twin keeps the vendor's limit of 700 requests a minute.
+  const ticket = '{"ticket":{"comment":{"body":"Hello"}}}';
+  while ((await call(agent, 'POST', `${zendesk}/api/v2/tickets`, ticket, [201, 429])).error) counts.limited++;
 }
 
 async function connection(index, until) {
   const agent = new Agent({ keepAlive: true, maxSockets: 1 });
   while (Date.now() < until) {
+    await held;
+    busy++;
     const began = epoch;
     const forks = index % FORKING === 0;
     try {
@@ -82,6 +89,7 @@ async function connection(index, until) {
       const wasReset = !forks && error.status < 500 && (epoch !== began || began % 2 === 1);
       if (!wasReset) errors.push(error);
     }
+    busy--;
   }
   agent.destroy();
 }
@@ -99,11 +107,15 @@ async function reset() {
 while (Date.now() < until) {
   await sleep((minutes * 60_000) / SAMPLES);
   await reset();
-  // Forks that began before the reset still hold the old records.
-  await sleep(1500 + pause * 12);
+  let release;
+  held = new Promise((resolve) => {
+    release = resolve;
+  });
+  while (busy > 0) await sleep(20);
   await reset();
   server.send('memory');
   const [[live, resident]] = await once(server, 'message');
+  release();
   samples.push(live / 2 ** 20);
   console.error(
     `${counts.requests} requests, live ${samples.at(-1).toFixed(1)} MB, resident ${Math.round(resident / 2 ** 20)} MB`,

@@ -49,11 +49,20 @@ export function ask(port, request) {
   return converse(port, () => requests.pop());
 }
 
+/** One peer refuses a key after 5,000 requests. */
+const REQUESTS_A_KEY = 2000;
+let keys = 0;
+
 /** Requests a second, over `connections` that each wait for an answer before they send again. */
-export async function rateOf(port, request, seconds, connections = 32) {
+export async function rateOf(port, requestWith, seconds, connections = 32) {
   const start = performance.now();
   let sent = 0;
-  const next = () => (sent < connections || performance.now() - start < seconds * 1000) && ++sent && request;
+  let request;
+  const next = () => {
+    if (sent >= connections && performance.now() - start >= seconds * 1000) return undefined;
+    if (sent++ % REQUESTS_A_KEY === 0) request = requestWith(`sk_test_bench${keys++}`);
+    return request;
+  };
   await Promise.all(Array.from({ length: connections }, () => converse(port, next)));
   return sent / ((performance.now() - start) / 1000);
 }

@@ -13,7 +13,8 @@ const STARTS = 15;
 const ROUNDS = 3;
 const WARM_SECONDS = 1;
 const SECONDS = 3;
-const CREATE = requestBytes('POST', '/v1/customers', 'email=ana%40example.com&name=Ana&metadata[order]=1234');
+const create = (key) =>
+  requestBytes('POST', '/v1/customers', 'email=ana%40example.com&name=Ana&metadata[order]=1234', key);
 
 /** The arguments that make each listen on a port. Ours puts its control API on the port before. */
 const SERVERS = {
@@ -41,7 +42,7 @@ async function serving(name, work) {
   const child = spawn(process.execPath, SERVERS[name](port).map(String), { stdio: 'ignore', env });
   try {
     for (let first; child.exitCode === null; await sleep(1)) {
-      first = await ask(port, CREATE).catch((error) =>
+      first = await ask(port, create()).catch((error) =>
         error.code === 'ECONNREFUSED' ? undefined : Promise.reject(error),
       );
       if (first)
@@ -63,13 +64,13 @@ async function steadyRate(port, request) {
 const MEASURES = [
   ['Spawn to first answer', 'ms', 'at most 2', STARTS, ({ milliseconds }) => milliseconds],
   ['Memory at start', 'MB', 'at most 1.6', ROUNDS, ({ pid }) => megabytesOf(pid)],
-  ['Create a customer', '/s', 'at least 0.35', ROUNDS, ({ port }) => steadyRate(port, CREATE)],
+  ['Create a customer', '/s', 'at least 0.35', ROUNDS, ({ port }) => steadyRate(port, create)],
   [
     'Read a customer',
     '/s',
     'at least 0.5',
     ROUNDS,
-    ({ port, id }) => steadyRate(port, requestBytes('GET', `/v1/customers/${id}`)),
+    ({ port, id }) => steadyRate(port, (key) => requestBytes('GET', `/v1/customers/${id}`, '', key)),
   ],
 ];
 
