@@ -31,6 +31,13 @@ export function put<T>(object: Record<string, T>, key: string, value: NoInfer<T>
   }
 }
 
+/** V8 is many times slower to add a key to a spread copy than to one that was filled key by key. */
+export function growableCopy(object: Fields): Fields {
+  const copy: Fields = {};
+  for (const key of Object.keys(object)) put(copy, key, object[key]);
+  return copy;
+}
+
 export function valueAt(value: unknown, path: readonly string[]): unknown {
   let current = value;
   for (const key of path) current = isFields(current) ? own(current, key) : undefined;

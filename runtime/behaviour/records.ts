@@ -1,6 +1,6 @@
 import type { Collection, PrivateTable } from '../connector.js';
 import type { IdRule, Resource } from '../definition.js';
-import { bracketed, deepFreeze, type Fields, isSame, own, put, valueAt } from '../json.js';
+import { bracketed, deepFreeze, type Fields, growableCopy, isSame, own, put, valueAt } from '../json.js';
 import { type RandomText, randomText, streamKey, uuid } from '../random.js';
 import { complete, timeValue } from '../schema/blank.js';
 import { type FitRules, fit } from '../schema/fit.js';
@@ -80,8 +80,9 @@ export class Records implements Collection<Fields> {
 
   build(fields: Fields = {}): Fields {
     const { id: rule, createdAt, updatedAt } = this.resource;
-    const given: Fields = { ...fields };
-    if (rule) put(given, rule.field, rule.of ? '' : (own(fields, rule.field) ?? this.newId(rule)));
+    const id = rule && own(fields, rule.field);
+    const given = (id ?? null) === null ? growableCopy(fields) : { ...fields };
+    if (rule) put(given, rule.field, rule.of ? '' : (id ?? this.newId(rule)));
     const machine = own(this.session.service.definition.machines, this.name);
     if (machine) given[machine.field] ??= machine.initial;
     for (const field of [createdAt, updatedAt]) if (field) given[field] ??= this.timeFor(field);

@@ -79,15 +79,20 @@ export function complete(given: unknown, schema: Schema, origin: Origin, depth =
 function completeObject(given: Fields, schema: Schema, origin: Origin, depth: number): Fields {
   if (!schema.properties && !schema.required) return given;
   const { template, keys, varying } = planOf(schema, origin.components, depth);
-  const isWhole = keys.every((key) => own(given, key) !== undefined);
-  let whole = isWhole && Object.isFrozen(given) ? given : { ...template };
-  for (const key of Object.keys(given)) {
-    const value = given[key];
+  const names = Object.keys(given);
+  const values = Object.values(given);
+  // A record that was built before has the template's keys in their order, and is copied in one step.
+  const isLaidOut = keys.every((key, index) => key === names[index]) && !values.includes(undefined);
+  const isWhole = isLaidOut || (names.length >= keys.length && keys.every((key) => own(given, key) !== undefined));
+  let whole = isWhole && Object.isFrozen(given) ? given : isLaidOut ? { ...given } : { ...template };
+  for (const [index, value] of values.entries()) {
+    const key = names[index] as string;
     const isBranch = typeof value === 'object' && value !== null && value !== template[key];
     const property = isBranch ? own(schema.properties, key) : undefined;
     const filled = property ? complete(value, property, origin, depth) : value;
-    if (whole === given && filled !== value) whole = { ...given };
-    if (whole !== given && filled !== undefined) put(whole, key, filled);
+    if (filled === value && (isLaidOut || whole === given)) continue;
+    if (whole === given) whole = { ...given };
+    if (filled !== undefined) put(whole, key, filled);
   }
   for (const [key, property] of isWhole ? [] : varying) {
     if (own(given, key) === undefined) put(whole, key, blank(property, origin, depth + 1));

@@ -10,7 +10,7 @@ import { median } from './statistics.mjs';
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const PEERS = here('../../node_modules/.cache/twinsmith-peers');
 const STARTS = 15;
-const ROUNDS = 3;
+const ROUNDS = 5;
 const WARM_SECONDS = 1;
 const SECONDS = 3;
 const create = (key) =>
