@@ -10,6 +10,8 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const OUT = join(root, 'dist/fast');
 /** Loading these by name would take longer than all that they do. */
 const INLINED = ['commander', 'sorted-btree'];
+/** These of Node's own modules load at their first use. */
+const SELDOM_USED = /(?<==)require\("node:(os|zlib)"\)/g;
 const compiledOf = (source) => join(root, 'dist', relative(root, source).replace(/\.ts$/, '.js'));
 const fromOut = (path) => JSON.stringify(posix.join(...relative(OUT, path).split(sep)));
 
@@ -60,7 +62,9 @@ async function script(name, entry) {
     plugins: [sources],
   });
   // Code from a cache cannot call `import` itself.
-  const code = outputFiles[0].text.replace(/(?<![\w.'"`])import\(/g, 'importOutside(');
+  const code = outputFiles[0].text
+    .replace(/(?<![\w.'"`])import\(/g, 'importOutside(')
+    .replace(SELDOM_USED, '(new Proxy({},{get:(_,name)=>$&[name]}))');
   const stamp = createHash('sha256').update(code).digest('hex').slice(0, 16);
   writeFileSync(join(OUT, `${name}.cjs`), `/*${stamp}*/(function (module, require, urlOf, importOutside) {${code}\n})`);
 }

@@ -11,6 +11,9 @@ interface Kept {
   usedAt: number;
 }
 
+/** The first use of `performance` would cost a millisecond of the start. */
+const millisecondsUp = (): number => Number(process.hrtime.bigint()) / 1e6;
+
 export class Worlds {
   private readonly kept = new Map<string, Kept>();
   private readonly timer: NodeJS.Timeout;
@@ -23,7 +26,7 @@ export class Worlds {
     const idleMs = idleSeconds * 1000;
     const expire = (): void => {
       for (const [id, { usedAt }] of this.kept)
-        if (id !== FIRST && performance.now() - usedAt > idleMs) void this.delete(id);
+        if (id !== FIRST && millisecondsUp() - usedAt > idleMs) void this.delete(id);
     };
     this.timer = setInterval(expire, Math.min(idleMs / 4, LONGEST_CHECK_MS)).unref();
   }
@@ -39,7 +42,7 @@ export class Worlds {
   /** It counts as a use. */
   get(id: string): World | undefined {
     const kept = this.kept.get(id);
-    if (kept) kept.usedAt = performance.now();
+    if (kept) kept.usedAt = millisecondsUp();
     return kept?.world;
   }
 
@@ -63,10 +66,10 @@ export class Worlds {
   }
 
   private keep(id: string, world: World): void {
-    const kept = { world, usedAt: performance.now() };
+    const kept = { world, usedAt: millisecondsUp() };
     const state = World.stateOf(world);
     const use = (): void => {
-      kept.usedAt = performance.now();
+      kept.usedAt = millisecondsUp();
     };
     state.watchers = [...state.watchers, use];
     this.kept.set(id, kept);

@@ -9,7 +9,7 @@ import { median } from './statistics.mjs';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const PEERS = here('../../node_modules/.cache/twinsmith-peers');
-const STARTS = 15;
+const STARTS = 31;
 const ROUNDS = 5;
 const WARM_SECONDS = 1;
 const SECONDS = 3;

@@ -64,7 +64,7 @@ test('a bind beyond loopback needs a token', async () => {
 });
 
 test('an idle fork expires, and one in use does not', async () => {
-  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'performance'] });
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'hrtime'] });
   onTestFinished(() => vi.useRealTimers());
   const control = await serveControl(await mockworld('Idle', { services: [library] }), 0, { idleSeconds: 600 });
   onTestFinished(() => control.close());

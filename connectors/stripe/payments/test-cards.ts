@@ -118,10 +118,11 @@ const ROWS: readonly Row[] = [
     ([, country = '', number = '']): Row => [number, country.toLowerCase(), { country }],
   ),
 ];
-const byFingerprint = new Map(ROWS.map(([number, , card]) => [fingerprintOf(number), card]));
+let byFingerprint: Map<string, TestCard | undefined> | undefined;
 const byName = new Map(ROWS.flatMap(([number, names]) => (names.match(/\S+/g) ?? []).map((name) => [name, number])));
 
 export function testCardOf(card: { fingerprint?: string | null } | null | undefined): TestCard {
+  byFingerprint ??= new Map(ROWS.map(([number, , card]) => [fingerprintOf(number), card]));
   return byFingerprint.get(card?.fingerprint ?? '') ?? {};
 }
 
