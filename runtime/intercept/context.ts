@@ -21,7 +21,19 @@ export type Router = (target: Target) => Route;
 
 export const DIRECT: Route = { kind: 'direct' };
 
-const storage = new AsyncLocalStorage<Router | undefined>();
+interface Shared {
+  readonly storage: AsyncLocalStorage<Router | undefined>;
+  patched: boolean;
+}
+
+// A process may load Twinsmith twice, and its sockets are pooled between the copies. Each would take the other's runs
+// for outside traffic, and dial the real host. One of Node's own classes holds what they share, since a test runner may
+// give each copy its own globals.
+const SHARED = Symbol.for('twinsmith.runs');
+const holder: object & { [SHARED]?: Shared } = AsyncLocalStorage;
+holder[SHARED] ??= { storage: new AsyncLocalStorage(), patched: false };
+export const shared: Shared = holder[SHARED];
+const { storage } = shared;
 
 /** The router of the run that this code is in, if it is in one. */
 export function currentRun(): Router | undefined {

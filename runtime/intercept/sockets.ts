@@ -6,7 +6,7 @@ import { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import { setImmediate } from 'node:timers';
 import tls, { type ConnectionOptions, TLSSocket } from 'node:tls';
-import { currentRun, DIRECT, outsideRuns, type Route, type Router, type Target } from './context.js';
+import { currentRun, DIRECT, outsideRuns, type Route, type Router, shared, type Target } from './context.js';
 import { hostName } from './hosts.js';
 import { plug, pretendConnected, virtualSockets } from './plug.js';
 import { isRoutedByRequest, watchUndici } from './undici.js';
@@ -20,12 +20,10 @@ interface Pooling {
   addRequest(request: ClientRequest, options: Options, ...legacy: unknown[]): void;
 }
 
-let installed = false;
-
 /** The patches stay for good: work that a run leaves behind may connect at any later time. */
 export function intercept(): void {
-  if (installed) return;
-  installed = true;
+  if (shared.patched) return;
+  shared.patched = true;
   patchSocket();
   patchTls();
   patchAgent();

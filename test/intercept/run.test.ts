@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import tls from 'node:tls';
 import axios from 'axios';
 import * as undici from 'undici';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { serveControl } from '../../harness/control/control.js';
 import { InputError } from '../../index.js';
 import { library } from '../support/library.js';
@@ -188,4 +188,19 @@ test.each([
 
 test('a run needs a function', async () => {
   await expect((await open()).run(Promise.resolve())).rejects.toThrow(InputError);
+});
+
+test('two copies of Twinsmith in one process share a pooled socket, and neither lets a request out', async () => {
+  vi.resetModules();
+  const { mockworld } = await import('../../index.js');
+  const [first, second] = [await open(), await mockworld('second', { services: [library] })];
+  onTestFinished(() => second.close());
+  const dispatcher = new undici.Agent({ connections: 1 });
+  for (const [index, world] of [first, second, first, second].entries())
+    await world.run(async () => (await add(`Book ${index}`, BOOKS, { dispatcher })).text());
+  expect([titles(first), titles(second)]).toEqual([
+    ['Book 0', 'Book 2'],
+    ['Book 1', 'Book 3'],
+  ]);
+  expect(seen.lookups).toEqual([]);
 });
