@@ -1,5 +1,6 @@
 // Runs a program, and stops it with all that it started.
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { InputError } from '../../runtime/input-error.js';
 import type { World } from '../world.js';
 import type { Attempt } from './agent.js';
@@ -102,13 +103,29 @@ function killTree(child: ChildProcess): void {
     spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f']);
     return;
   }
-  const table = spawnSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).stdout ?? '';
-  const parents = [...table.matchAll(/(\d+)\s+(\d+)/g)].map(([, pid, parent]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-  }));
+  const parents = parentsOfAll();
   const tree = new Set([child.pid]);
-  for (const member of tree) for (const { pid, parent } of parents) if (parent === member) tree.add(pid);
+  for (const member of tree) for (const [pid, parent] of parents) if (parent === member) tree.add(pid);
   killGroup(child);
   for (const pid of tree) kill(pid);
+}
+
+/** Linux is asked directly, since a slim container has no `ps`. */
+function parentsOfAll(): (readonly [pid: number, parent: number])[] {
+  if (process.platform !== 'linux') {
+    const table = spawnSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).stdout ?? '';
+    return [...table.matchAll(/(\d+)\s+(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]);
+  }
+  const read = <T>(get: () => T): T | undefined => {
+    try {
+      return get();
+    } catch {
+      // The process has ended since it was listed, or /proc is hidden.
+      return undefined;
+    }
+  };
+  return (read(() => readdirSync('/proc')) ?? []).filter(Number).map((pid) => {
+    const status = read(() => readFileSync(`/proc/${pid}/status`, 'utf8')) ?? '';
+    return [Number(pid), Number(/^PPid:\s*(\d+)/m.exec(status)?.[1])];
+  });
 }
