@@ -93,9 +93,11 @@ async function importShipped(entry: string): Promise<Connector> {
 
 /** Compiles TypeScript on the way in, so that a generated folder runs with nothing built or installed. */
 async function importEntry(entry: string, isCompiled: boolean): Promise<Connector> {
-  const folder = dirname(entry);
-  for (const generated of ['generated', join('..', '..', 'generated', basename(folder))])
-    if (!isCompiled) recoverFolder(join(folder, generated));
+  if (!isCompiled) {
+    const folder = dirname(entry);
+    recoverFolder(join(folder, 'generated'));
+    recoverFolder(join(folder, '..', '..', 'generated', basename(folder)));
+  }
   let exported: unknown;
   try {
     exported = isCompiled

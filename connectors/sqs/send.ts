@@ -89,10 +89,7 @@ export function enqueue(context: Context, queue: StoredQueue, outgoing: Outgoing
 }
 
 function nextSequenceNumber(context: Context): string {
-  const counters = context.table<number>('counters');
-  const count = (counters.get('sequence') ?? 0) + 1;
-  counters.set('sequence', count);
-  return String(FIRST_SEQUENCE_NUMBER + BigInt(count));
+  return String(FIRST_SEQUENCE_NUMBER + BigInt(context.nextNumber('sequence')));
 }
 
 function send(context: Context, queue: StoredQueue, outgoing: Outgoing) {

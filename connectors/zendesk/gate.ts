@@ -1,6 +1,5 @@
 import type { Entrance } from 'twinsmith/runtime';
-import type { Context, UserObject } from '../../generated/zendesk/index.js';
-import { definition } from '../../generated/zendesk/index.js';
+import { type Context, definition, type UserObject } from '../../generated/zendesk/index.js';
 import { actorOf, loginOf } from './shared/account.js';
 
 const REQUESTS_PER_MINUTE = 700;

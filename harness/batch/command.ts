@@ -25,8 +25,10 @@ const WITHHELD = {
   TWINSMITH_SCRUB_KEY: undefined,
 };
 
-export const commandLine = (words: readonly string[]): string =>
-  withoutSecrets(words.map((word) => shellWord(concealed(word, secretsInCommand(words)))).join(' '));
+export function commandLine(words: readonly string[]): string {
+  const secrets = secretsInCommand(words);
+  return withoutSecrets(words.map((word) => shellWord(concealed(word, secrets))).join(' '));
+}
 
 export async function commandDriver(
   command: readonly string[],

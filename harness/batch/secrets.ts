@@ -1,4 +1,4 @@
-import { concealed, secretsIn, without } from '../../runtime/secrets.js';
+import { CONCEALED, concealed, secretsIn, without } from '../../runtime/secrets.js';
 import type { FinishedRun } from './run.js';
 
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL/i;
@@ -26,7 +26,7 @@ export function secretsInCommand(words: readonly string[]): string[] {
 
 /** Hides the credentials that an agent may print, before its words are stored: those in our environment, and any that look like one. */
 export function withoutSecrets(text: string): string {
-  return concealed(text, secretsInEnvironment()).replace(SECRET_TEXT, '[concealed]');
+  return concealed(text, secretsInEnvironment()).replace(SECRET_TEXT, CONCEALED);
 }
 
 /**

@@ -1,6 +1,8 @@
 // A conversation with a model, through its maker's SDK.
+
 import { InputError, messageOf } from '../../runtime/input-error.js';
 import { optional } from '../../runtime/optional.js';
+import { CONCEALED } from '../../runtime/secrets.js';
 import { printable, shortened } from '../../runtime/text.js';
 import { withoutSecrets } from '../batch/secrets.js';
 
@@ -58,7 +60,7 @@ export async function connect(options: ModelOptions, env: NodeJS.ProcessEnv = pr
   const { url, ask } = await { anthropic, openai }[provider]({ model, maxTokens: options.maxTokens, client });
   const { host } = new URL(url);
   const concealed = (text: string): string =>
-    key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[concealed]') : text;
+    key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, CONCEALED) : text;
   return {
     label: `${model} at ${host}`,
     async ask(system, messages) {

@@ -81,7 +81,7 @@ export class Records implements Collection<Fields> {
   build(fields: Fields = {}): Fields {
     const { id: rule, createdAt, updatedAt } = this.resource;
     const id = rule && own(fields, rule.field);
-    const given = (id ?? null) === null ? growableCopy(fields) : { ...fields };
+    const given = id === undefined || id === null ? growableCopy(fields) : { ...fields };
     if (rule) put(given, rule.field, rule.of ? '' : (id ?? this.newId(rule)));
     const machine = own(this.session.service.definition.machines, this.name);
     if (machine) given[machine.field] ??= machine.initial;

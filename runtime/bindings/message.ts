@@ -1,10 +1,12 @@
 // An operation's input or output is one object, whose schema says which fields travel in headers and which in the body.
+
 import type { Conventions } from '../definition.js';
 import { checkedHeaders, Malformed, type WireRequest } from '../http/message.js';
 import { Upload } from '../http/multipart.js';
 import { type Fields, isFields, isPlain, own, put } from '../json.js';
 import { type Binding, type Components, resolve, type Schema } from '../schema/schema.js';
 import { fromText } from '../schema/validate.js';
+import { CONCEALED } from '../secrets.js';
 import { parseIso } from '../time.js';
 import { parseXmlBody } from '../xml.js';
 import { fromXml, toXml, XML_DECLARATION } from './xml.js';
@@ -116,7 +118,7 @@ export function outlineOf(layout: Layout, value: unknown): unknown {
     const part = own(value, key);
     const bytes = part instanceof Upload ? part.bytes : part;
     if (Buffer.isBuffer(bytes)) put(outline, key, { size: bytes.length });
-    else if (secret && part !== undefined) put(outline, key, '[concealed]');
+    else if (secret && part !== undefined) put(outline, key, CONCEALED);
   }
   return outline;
 }

@@ -1,6 +1,7 @@
 import type { Schedule } from '../faults/schedule.js';
 import { InputError } from '../input-error.js';
 import { streamKey } from '../random.js';
+import { CONCEALED } from '../secrets.js';
 import type { Service } from '../service.js';
 import { type Parcel, Session } from '../session.js';
 import type { RowChange, Store } from '../store/store.js';
@@ -106,5 +107,5 @@ export function checkedSeed(seed: number): number {
 
 function concealed(value: unknown, secrets: readonly string[]): unknown {
   if (value === undefined) return undefined;
-  return JSON.parse(JSON.stringify(value), (_, part) => (secrets.includes(part) ? '[concealed]' : part));
+  return JSON.parse(JSON.stringify(value), (_, part) => (secrets.includes(part) ? CONCEALED : part));
 }

@@ -1,3 +1,4 @@
+// What "nothing else changed" looks at: the changes that no claim accounts for, without the side effects of those that one does.
 import type { Change } from '../../../runtime/world/changes.js';
 import { askedFor } from '../../evidence/asked.js';
 import { type Evidence, grouped, type Life, type Step } from '../../evidence/evidence.js';

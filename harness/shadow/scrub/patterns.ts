@@ -53,11 +53,13 @@ const AT = String.raw`(?:@| @ |%(?:25)?40| ?[[(](?:at|AT)[\])] ?)`;
 const DOT = String.raw`(?:\.| ?[[(](?:dot|DOT)[\])] ?)`;
 const GAP = '(?: ?[./-] ?| )';
 
+const [FIRST_AT, EVERY_DOT] = [new RegExp(AT), new RegExp(DOT, 'g')];
+
 /** An address as it is sent, from any way of writing it that the pattern finds. */
 export const addressIn = (written: string): string =>
   written
-    .replace(new RegExp(AT), '@')
-    .replace(new RegExp(DOT, 'g'), '.')
+    .replace(FIRST_AT, '@')
+    .replace(EVERY_DOT, '.')
     .replace(/%(?:25)?2b/gi, '+');
 export const isFullName = (text: string): boolean => text.includes(' ') && FULL_NAME.test(text);
 const FULL_NAME = new RegExp(`^${NAME}$`, 'u');
